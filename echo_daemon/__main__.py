@@ -1,0 +1,3 @@
+from echo_daemon.doors.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The SQLite database, and the record of what was forgotten."""

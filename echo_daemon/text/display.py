@@ -1,0 +1,35 @@
+"""Make text safe to store, show or cut."""
+
+import re
+
+_LONE_SURROGATES = re.compile("[\ud800-\udfff]")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+
+
+def well_formed(text: str) -> str:
+    """JSON can carry half of a surrogate pair. UTF-8, and so SQLite and RE2, cannot."""
+    return text if text.isascii() else _LONE_SURROGATES.sub("\ufffd", text)
+
+
+def inert(text: str) -> str:
+    """Spell out the characters that a terminal would obey."""
+    return _CONTROLS.sub(lambda control: ascii(control[0])[1:-1], text.replace("\r\n", "\n"))
+
+
+def one_line(text: str, width: int = 80) -> str:
+    flat = " ".join(text[: width * 8].split())
+    return flat if len(flat) <= width and len(text) <= width * 8 else flat[: width - 1] + "…"
+
+
+def window(length: int, focus: int, width: int) -> tuple[int, int]:
+    """The part of a text to show, with `focus` a little way in."""
+    start = max(0, min(focus - width // 4, length - width))
+    return start, min(length, start + width)
+
+
+def within_bytes(text: str, size: int) -> str:
+    return text[:size].encode()[:size].decode(errors="ignore")
+
+
+def counted(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

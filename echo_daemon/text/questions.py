@@ -1,0 +1,59 @@
+"""Tell a question from keywords, and find what it is about."""
+
+import re
+from typing import Literal, NamedTuple
+
+from echo_daemon.text import stopwords
+from echo_daemon.text.tokens import CJK, pairs, runs, stem, words
+
+_ASKS = re.compile(
+    r"^\W*(?:what|when|where|which|who|whose|why|how|did|do|does|have|has|was|were|is|are|remind me)\b.*\s.*\s"
+    r"|\?\W*$|[吗呢]\W*$|什么|怎么|怎样|如何|哪|多少|多久|是否|有没有|是不是|谁|啥|来着"
+)
+_RECALLS = re.compile(
+    r"\b(?:(?:did|have|had) (?:i|we) (?:ever |once )?|what (?:i|we) )"
+    r"(?:say|said|tell|told|mention|ask|write|wrote|talk|discuss|decide)|\bremind me\b|\bdo you (?:remember|recall)\b"
+    r"|(?:我|咱)们?(?:[上那][次回天]|[之以先]前|曾经|当时|刚才|[昨前今][天晚]|上个?(?:周|月|星期)|最近|有没有|是不是|是否|都|是|[跟和]你|怎么|有|在)+"
+    r"(?:说|提|讲|问|聊|讨论)|我们?(?:说|提到?|讲|问|聊)过|记不?记?得我"
+)
+_CHINESE = re.compile(f"[{CJK}]")
+_LONGEST_ASKING = 200
+
+
+class Term(NamedTuple):
+    token: str
+    text: str
+    """As it stands in the folded query."""
+    kind: Literal["word", "pair", "character"]
+
+
+def _length_in_words(folded: str) -> float:
+    return len(words(folded)) + len(_CHINESE.findall(folded)) / 2
+
+
+def is_question(folded: str) -> bool:
+    return _length_in_words(folded) >= 3 and bool(_ASKS.search(folded))
+
+
+def is_sentence(folded: str) -> bool:
+    return _length_in_words(folded) >= 5 or is_question(folded) or bool(_RECALLS.search(folded))
+
+
+def asks_about_the_past(folded: str) -> bool:
+    """Such as "what did I say about caching?". That is a lookup, never the answer to one."""
+    return len(folded) <= _LONGEST_ASKING and bool(_RECALLS.search(folded)) and is_question(folded)
+
+
+def subject_runs(folded: str) -> list[tuple[str, str]]:
+    """The runs that are left without the words of asking and the particles."""
+    stripped = stopwords.CHINESE_PHRASES.sub(" ", re.sub(rf"(?<=[{CJK}])(?<![小学传听游])说(?![明法服])", " ", folded))
+    return runs(stopwords.CHINESE_PARTICLES.sub(" ", stripped))
+
+
+def terms_of(folded: str) -> list[Term]:
+    terms = []
+    for chinese, other in subject_runs(folded):
+        terms += [Term(stem(word), word, "word") for word in words(other) if word not in stopwords.ENGLISH]
+        terms += [Term(pair, pair, "pair") for pair in pairs(chinese) if not stopwords.CHINESE_WEAK.issuperset(pair)]
+        terms += [Term(one, one, "character") for one in chinese if one not in stopwords.CHINESE_WEAK]
+    return list({term.token: term for term in terms}.values())

@@ -1,0 +1,100 @@
+"""The tokens that index a message.
+
+Grams make any substring findable: every 1 and 2 characters of Chinese, every 1 and 3 of anything else.
+Stems of words, and of the parts of identifiers, serve questions.
+"""
+
+import re
+import unicodedata
+import zlib
+from functools import cache, lru_cache
+from operator import add
+
+import Stemmer
+
+from echo_daemon.text.folding import fold, simplified_forms
+
+_VERSION = 1
+
+CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U000323af"
+_RUNS = re.compile(rf"([{CJK}]+)|([^\s\x00-\x1f\x7f{CJK}]+)")
+_WORDS = re.compile(rf"[^\W_{CJK}]+")
+_HUMPS = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")
+_ASCII_WORDS = re.compile(r"[A-Za-z0-9]+")
+_CAMEL_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_STEM_MARK = "Ω"  # folding never yields a capital, so no gram can be taken for a stem
+_LONGEST_WORD = 48
+
+
+@cache
+def fingerprint() -> str:
+    """Changes when a text could get other tokens than it was indexed with, by our doing or a library's."""
+    forms = zlib.crc32(repr(simplified_forms()).encode())
+    return f"{_VERSION}/{unicodedata.unidata_version}/{Stemmer.version()}/{forms:x}"
+
+
+def runs(folded: str) -> list[tuple[str, str]]:
+    """Each stretch of the text as (Chinese, "") or ("", anything else)."""
+    return _RUNS.findall(folded)
+
+
+def pairs(chinese: str) -> list[str]:
+    return list(map(add, chinese, chinese[1:]))
+
+
+def words(folded: str) -> list[str]:
+    return _WORDS.findall(folded)
+
+
+def camel_parts(text: str) -> list[str]:
+    if not _HUMPS.search(text):
+        return []
+    humped = filter(_HUMPS.search, set(_ASCII_WORDS.findall(text)))
+    return [part.lower() for word in humped if len(word) <= _LONGEST_WORD for part in _CAMEL_PARTS.findall(word)]
+
+
+@lru_cache(maxsize=8192)
+def _stem(word: str) -> str:
+    # A stemmer must not be shared between threads, and is cheap to make.
+    return _STEM_MARK + str(Stemmer.Stemmer("english", 0).stemWord(word))
+
+
+def stem(word: str) -> str:
+    return _stem(word[:_LONGEST_WORD])
+
+
+def _run_tokens(run: str) -> set[str]:
+    return {run[i : i + 3] for i in range(len(run))}.union(run, map(stem, words(run)))
+
+
+@lru_cache(maxsize=8192)
+def _word_tokens(run: str) -> tuple[str, ...]:
+    return tuple(_run_tokens(run))
+
+
+def index_tokens(text: str) -> str:
+    tokens = set(map(stem, camel_parts(text)))
+    for chinese, other in set(runs(fold(text))):
+        if chinese:
+            tokens.update(chinese, map(add, chinese, chinese[1:]))
+        else:
+            tokens.update(_word_tokens(other) if len(other) < 14 else _run_tokens(other))
+    return " ".join(tokens)
+
+
+def quoted(token: str) -> str:
+    return '"' + token.replace('"', '""') + '"'
+
+
+def substring_query(piece: str) -> tuple[list[str], bool]:
+    """FTS5 terms that every text holding the folded piece has, and whether having them proves that it holds it."""
+    terms = []
+    found = runs(piece)
+    for chinese, other in found:
+        run, width = (chinese, 2) if chinese else (other, 3)
+        if len(other) == 2:
+            terms.append(quoted(other) + "*")
+        else:
+            last = max(0, len(run) - width)
+            terms += [quoted(run[start : start + width]) for start in (*range(0, last, width - 1), last)]
+    return terms, len(terms) == 1 and "".join(found[0]) == piece
