@@ -72,6 +72,11 @@ class Config:
         return self.resolve(self.settings.sessions_root)
 
     @cached_property
+    def lock(self) -> Path:
+        """Held by the one daemon, and holds its pid."""
+        return self.data_dir / "echo.lock"
+
+    @cached_property
     def socket(self) -> Path:
         beside_store = self.data_dir / "echo.sock"
         if len(bytes(beside_store)) <= LONGEST_SOCKET_PATH:

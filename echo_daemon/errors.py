@@ -24,6 +24,10 @@ class Unavailable(Failure):
     rpc_code = -32001
 
 
+class Damaged(Unavailable):
+    """The store needs a repair."""
+
+
 class NotFound(Failure):
     """The record that the request names does not exist."""
 

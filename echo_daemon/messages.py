@@ -7,6 +7,7 @@ from typing import NamedTuple
 DAY_MS = 86_400_000
 END_OF_TIME = 2**42  # the year 2109; the store's keys have room for no later time
 MAX_MESSAGE_BYTES = 8 * 2**20
+MAX_ROW_BYTES = 6 * MAX_MESSAGE_BYTES + 2**20  # JSON spends up to six bytes on one
 ID_BYTES = 12
 
 DSH = "dsh"

@@ -71,7 +71,9 @@ class Header(NamedTuple):
 
     def id_of(self, event: Json) -> bytes:
         # The oldest rows have no id. This is the one that DSH gives them when it upgrades the log.
-        return message_id(DSH, table(event, "data").get("id") or f"legacy-message:{self.session.name}:{event.get('seq')}")
+        return message_id(
+            DSH, table(event, "data").get("id") or f"legacy-message:{self.session.name}:{event.get('seq')}"
+        )
 
 
 class HumanWords:

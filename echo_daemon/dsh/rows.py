@@ -6,9 +6,8 @@ out any other way is searched for the type's name. What comes out is a candidate
 
 from collections.abc import Iterable, Iterator
 
-from echo_daemon.messages import MAX_MESSAGE_BYTES
+from echo_daemon.messages import MAX_ROW_BYTES
 
-MAX_ROW_BYTES = 6 * MAX_MESSAGE_BYTES + 2**20  # JSON spends up to six bytes on one
 OVERSIZED = b""
 _TYPE_FIRST = b'{"type":"'
 _LONGEST_TYPE = 64

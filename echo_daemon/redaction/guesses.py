@@ -37,13 +37,17 @@ _LABEL = _either(
 )
 _REACH, _REACH_AFTER, _LABEL_REACH, _BARE_LABEL_REACH = 100, 60, 24, 60
 
-_ACCOUNT_BEFORE = re.compile(r"(?i)(?:user(?:name)?|account|host|server|ssid|用户名?|[账帐][号户]|主机)(?: is |[ :：=是为]*)$")
+_ACCOUNT_BEFORE = re.compile(
+    r"(?i)(?:user(?:name)?|account|host|server|ssid|用户名?|[账帐][号户]|主机)(?: is |[ :：=是为]*)$"
+)
 _LEAD_IN = re.compile(r"[a-z][\w.@-]{1,19}/(?=[^/]{6,24}$)|(?i:key|token|secret)(?=[0-9a-f]{32})")  # admin/…, key…
 _LINKING = re.compile(
     r"""(?i)(?:[\s:：=,，"'`“「(（*-]|is|was|to|now|be|set|changed|code|number|[就还都也]?是|[为了码填]|改成?|换成|设[置成]?|重置成?|用的?|默认)*"""
 )
 _STATING = re.compile(r"(?:\b(?:is|to|it's)|[:：是为成])[\s\"'`]*$")
-_UNIT = re.compile(r"(?i) ?(?:[位个次秒分天小条字年月毫轮行%]|char|digit|bit|byte|sec|min|ms|time|round|iter|token|day)")
+_UNIT = re.compile(
+    r"(?i) ?(?:[位个次秒分天小条字年月毫轮行%]|char|digit|bit|byte|sec|min|ms|time|round|iter|token|day)"
+)
 _NAME_OR_CALL_AFTER = re.compile(r"=[^=\s]|\(")
 _ADDRESS_BEFORE = re.compile(rf"(?:://|\\|/[\w.]+\?)[!#-&(-~{HIDDEN}]*$")
 _SYMBOLS = re.compile(r"[@#!%*&$^+?~]")
@@ -108,13 +112,17 @@ def _is_in_address(text: str, start: int) -> bool:
 
 def _is_cued(look: Look, text: str, start: int, end: int) -> bool:
     if look is Look.SECRET:
-        return bool(_ANY_CUE.search(text, max(0, start - _REACH), start) or _ANY_CUE.search(text, end, end + _REACH_AFTER))
+        return bool(
+            _ANY_CUE.search(text, max(0, start - _REACH), start) or _ANY_CUE.search(text, end, end + _REACH_AFTER)
+        )
     if look is Look.UUID:
         return max(_last(_KEY_CUE, text, start, 32), _last(_PASSWORD_CUE, text, start, 32)) >= 0
     cue = _last(_PASSWORD_CUE, text, start, 48)
     if cue < 0 or _UNIT.match(text, end) or _ACCOUNT_BEFORE.search(text, cue, start):
         return False
-    return bool(_LINKING.fullmatch(text, cue, start) or (look is Look.WEAK_PASSWORD and _STATING.search(text, cue, start)))
+    return bool(
+        _LINKING.fullmatch(text, cue, start) or (look is Look.WEAK_PASSWORD and _STATING.search(text, cue, start))
+    )
 
 
 def _outside_public_blocks(text: str, matches: Matches) -> Iterator[re.Match[str]]:

@@ -20,7 +20,9 @@ SESSION_COOKIES = (
 
 
 def _is_opaque(value: str) -> bool:
-    return is_literal(value) and (is_random(value, 8) or (len(value) >= 6 and not value.isalpha() and word_share(value) < 0.8))
+    return is_literal(value) and (
+        is_random(value, 8) or (len(value) >= 6 and not value.isalpha() and word_share(value) < 0.8)
+    )
 
 
 def _is_argument(value: str) -> bool:
@@ -38,7 +40,13 @@ def _cookie_values(text: str, matches: Matches) -> Iterator[Span]:
 
 
 def _flag(command: str, flag: str, example: str, near_miss: str) -> Rule:
-    return Rule("password", rf"\b(?:{command})\b{_SAME_COMMAND}\s{flag}{_ARGUMENT}", example, near_miss, captured_if(_is_argument))
+    return Rule(
+        "password",
+        rf"\b(?:{command})\b{_SAME_COMMAND}\s{flag}{_ARGUMENT}",
+        example,
+        near_miss,
+        captured_if(_is_argument),
+    )
 
 
 RULES = (

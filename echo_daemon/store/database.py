@@ -8,7 +8,7 @@ from typing import Any
 
 import apsw
 
-from echo_daemon.errors import Unavailable
+from echo_daemon.errors import Damaged, Unavailable
 from echo_daemon.files import identity, locked, private_folder
 from echo_daemon.store.forgotten import Forgotten
 from echo_daemon.store.schema import MIGRATIONS
@@ -26,7 +26,7 @@ def _holds_all(*arguments: Any) -> bool:
 
 
 class Store:
-    def __init__(self, folder: Path, *, patience_ms: int = PATIENCE_MS, file_name: str = FILE_NAME) -> None:
+    def __init__(self, folder: Path, *, file_name: str = FILE_NAME) -> None:
         self.path = private_folder(folder) / file_name
         self.forgotten = Forgotten(folder)
         # SQLite would create the file 0644, and gives its mode to the WAL. An existing file must not be opened here:
@@ -35,7 +35,7 @@ class Store:
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
         self._identity = identity(self.path)
         self._db = apsw.Connection(str(self.path))
-        self._db.set_busy_timeout(patience_ms)
+        self.wait_for_locks(PATIENCE_MS)
         self._db.create_scalar_function("holds_all", _holds_all, 2, deterministic=True)
         self.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA journal_size_limit = 4194304")
         if self.schema_version < len(MIGRATIONS):
@@ -43,6 +43,9 @@ class Store:
 
     def close(self) -> None:
         self._db.close()
+
+    def wait_for_locks(self, milliseconds: int) -> None:
+        self._db.set_busy_timeout(milliseconds)
 
     @property
     def schema_version(self) -> int:
@@ -115,6 +118,6 @@ def explained(folder: Path) -> Iterator[None]:
     except apsw.FullError:
         raise Unavailable(f"the disk that holds {folder} is full; free some space and nothing will be lost") from None
     except (apsw.CorruptError, apsw.NotADBError, apsw.SQLError) as error:
-        raise Unavailable(f"the store in {folder} is damaged ({error}); run `echod doctor --repair`") from None
+        raise Damaged(f"the store in {folder} is damaged ({error}); run `echod doctor --repair`") from None
     except (apsw.CantOpenError, apsw.IOError, apsw.ReadOnlyError, apsw.PermissionsError) as error:
         raise Unavailable(f"the store in {folder} cannot be used ({error}); run `echod doctor`") from None

@@ -28,9 +28,10 @@ class Repair(NamedTuple):
     backup: Path
 
 
-def first_fault(store: Store) -> str | None:
-    verdict = str(store.column("PRAGMA integrity_check(1)")[0])
-    return None if verdict == "ok" else verdict.splitlines()[-1]
+def verify(store: Store) -> None:
+    if (verdict := store.column("PRAGMA integrity_check(1)")[0]) != "ok":
+        raise apsw.CorruptError(verdict.splitlines()[-1])
+    store.run("SELECT count(*) FROM state, sessions, messages, logs, memories, export_jobs, terms WHERE 0")
 
 
 def _readable_rows(db: apsw.Connection, table: str, columns: str) -> Iterator[Any]:

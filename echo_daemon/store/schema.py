@@ -54,5 +54,14 @@ MIGRATIONS = (
         updated_at INTEGER NOT NULL
     ) STRICT;
     CREATE INDEX memories_by_key ON memories (key);
+
+    CREATE TABLE export_jobs (
+        id INTEGER PRIMARY KEY AUTOINCREMENT,
+        path TEXT NOT NULL UNIQUE,
+        revision TEXT NOT NULL,
+        state TEXT NOT NULL,
+        note TEXT NOT NULL,
+        updated_at INTEGER NOT NULL
+    ) STRICT;
     """,
 )

@@ -60,7 +60,9 @@ def _other_key(store: Store, message: Message, session: int, unindexed: dict[int
     """For a message whose id or second is taken: its key, or None if it is stored already."""
     if store.value("SELECT 1 FROM messages WHERE id = ?", message.id):
         if not message.provisional:
-            store.run("UPDATE messages SET session = ?, provisional = 0 WHERE id = ? AND provisional", session, message.id)
+            store.run(
+                "UPDATE messages SET session = ?, provisional = 0 WHERE id = ? AND provisional", session, message.id
+            )
         return None
     same_moment = keys.crowded(message.said_at, message.said_at + 1)
     for key, source, name, text in store.rows(
@@ -69,7 +71,9 @@ def _other_key(store: Store, message: Message, session: int, unindexed: dict[int
         *(keys.first_choice(message.said_at), same_moment.first, message.said_at, message.source),
     ):
         # Two sources can hold the same message under different ids. The old plugin's copy is the poorer one.
-        if text == message.text or (OLD_PLUGIN in (source, message.source) and are_related(store, name, message.session.name)):
+        if text == message.text or (
+            OLD_PLUGIN in (source, message.source) and are_related(store, name, message.session.name)
+        ):
             if source != OLD_PLUGIN or key in unindexed:
                 return None
             delete_messages(store, [key])
@@ -110,5 +114,7 @@ def ensure_index(store: Store) -> None:
     """The index holds no text, so a row can only be removed with the very tokens that it went in with."""
     if store.state("index") != fingerprint():
         store.run("INSERT INTO terms (terms) VALUES ('delete-all')")
-        store.run_many(_INDEX, ((key, index_tokens(text)) for key, text in store.each("SELECT key, text FROM messages")))
+        store.run_many(
+            _INDEX, ((key, index_tokens(text)) for key, text in store.each("SELECT key, text FROM messages"))
+        )
         store.set_state("index", fingerprint())

@@ -1,6 +1,7 @@
 """Tell a question from keywords, and find what it is about."""
 
 import re
+from os.path import commonprefix
 from typing import Literal, NamedTuple
 
 from echo_daemon.text import stopwords
@@ -25,6 +26,11 @@ class Term(NamedTuple):
     text: str
     """As it stands in the folded query."""
     kind: Literal["word", "pair", "character"]
+
+    @property
+    def root(self) -> str:
+        """What the word's other forms begin with too: `cach` of `caching`."""
+        return commonprefix((self.text, self.token[1:])) or self.text if self.kind == "word" else self.text
 
 
 def _length_in_words(folded: str) -> float:

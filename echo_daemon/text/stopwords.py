@@ -33,4 +33,6 @@ CHINESE_PHRASES = re.compile(
 CHINESE_PARTICLES = re.compile("(?<!目)的|了(?!解)|[我你您他她它吗呢吧啊呀哦嘛啦嗯啥谁哪是]")
 
 # These are no subject by themselves, but are half of many words.
-CHINESE_WEAK = frozenset("在有和与及或也都就还又很太最不没这那个些一么之其把被给让对从向于为以而但要会能可说过着得地到来去上下中里们请几")
+CHINESE_WEAK = frozenset(
+    "在有和与及或也都就还又很太最不没这那个些一么之其把被给让对从向于为以而但要会能可说过着得地到来去上下中里们请几"
+)

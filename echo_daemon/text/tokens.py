@@ -25,6 +25,23 @@ _CAMEL_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 _STEM_MARK = "Ω"  # folding never yields a capital, so no gram can be taken for a stem
 _LONGEST_WORD = 48
 
+# The stemmer only trims endings, but "what did I buy" is answered by "I bought".
+_IRREGULAR = {
+    form: forms[0]
+    for forms in map(
+        str.split,
+        """become became, begin began begun, break broke broken, bring brought, build built, buy bought, catch caught,
+        child children, choose chose chosen, come came, draw drew drawn, drive drove driven, eat ate eaten, feel felt,
+        find found, fly flew flown, forget forgot forgotten, freeze froze frozen, give gave given, go went gone,
+        grow grew grown, hang hung, hear heard, hide hid hidden, hold held, index indices, keep kept, know knew known,
+        lose lost, make made, mean meant, meet met, pay paid, rebuild rebuilt, rewrite rewrote rewritten, run ran,
+        see saw seen, sell sold, send sent, sleep slept, speak spoke spoken, spend spent, stick stuck, take took taken,
+        teach taught, think thought, throw threw thrown, understand understood, wear wore worn, write wrote written
+        """.split(","),
+    )
+    for form in forms[1:]
+}
+
 
 @cache
 def fingerprint() -> str:
@@ -56,7 +73,7 @@ def camel_parts(text: str) -> list[str]:
 @lru_cache(maxsize=8192)
 def _stem(word: str) -> str:
     # A stemmer must not be shared between threads, and is cheap to make.
-    return _STEM_MARK + str(Stemmer.Stemmer("english", 0).stemWord(word))
+    return _STEM_MARK + str(Stemmer.Stemmer("english", 0).stemWord(_IRREGULAR.get(word, word)))
 
 
 def stem(word: str) -> str:
