@@ -1,0 +1,1 @@
+"""Long-term memory: who the user is and how they work, recalled only when it fits."""

@@ -1,0 +1,1 @@
+"""Recovery codes: a conversation packed into a file, to be continued in another."""
