@@ -1,0 +1,1 @@
+"""The ways in: the command line, the socket, MCP, the page and the DSH plugin."""

@@ -1,0 +1,102 @@
+"""What every command shares: calling an operation, and printing so that no stored text can steer the terminal."""
+
+import json
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Annotated, Any
+
+import typer
+
+from echo_daemon.config import load_config
+from echo_daemon.doors import client
+from echo_daemon.errors import BadRequest
+from echo_daemon.text.display import inert
+
+Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
+Yes = Annotated[bool, typer.Option("--yes", "-y", help="Do not ask.")]
+DryRun = Annotated[bool, typer.Option("--dry-run", help="Show what would happen, and change nothing.")]
+
+SHORT_ID = 10
+_BAR_WIDTH = 30
+
+
+def call(operation: str, **arguments: object) -> Any:
+    with progress_bar() as progress:
+        return client.call(
+            load_config(), operation, {"caller": {"cwd": _cwd()}, **arguments}, progress=progress, may_fork=True
+        )
+
+
+def _cwd() -> str:
+    try:
+        return os.getcwd()
+    except FileNotFoundError:
+        return ""
+
+
+@contextmanager
+def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
+    """Drawn by hand: rich's has a thread, and a process that forks workers must not."""
+    is_drawn = False
+
+    def draw(done: int, total: int) -> None:
+        nonlocal is_drawn
+        if done < total or is_drawn:
+            is_drawn, filled = True, _BAR_WIDTH * min(done, total) // total
+            bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
+            print(f"\rReading {bar} {done / 1e6:,.0f} of {total / 1e6:,.0f} MB", end="", file=sys.stderr, flush=True)
+
+    try:
+        yield draw if sys.stderr.isatty() else None
+    finally:
+        if is_drawn:
+            print("\r\x1b[K", end="", file=sys.stderr, flush=True)
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(inert(line))
+
+
+def styled(text: str, **style: Any) -> str:
+    return typer.style(inert(text), **style) if sys.stdout.isatty() and not os.environ.get("NO_COLOR") else inert(text)
+
+
+def write_exactly(text: str) -> None:
+    """In UTF-8, whatever the locale."""
+    sys.stdout.buffer.write(text.encode(errors="backslashreplace"))
+
+
+def write_json(document: object) -> None:
+    write_exactly(json.dumps(document, ensure_ascii=False) + "\n")
+
+
+def report(result: Any, as_json: bool, words: Callable[[Any], str]) -> None:
+    if as_json:
+        write_json(result)
+    else:
+        say(words(result))
+
+
+def confirm(question: str) -> None:
+    print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
+    if not (reply := sys.stdin.readline()) and not sys.stdin.isatty():
+        raise BadRequest("nobody is there to confirm, so nothing was changed; pass --yes")
+    if reply.strip().lower() not in ("y", "yes", "是"):
+        raise typer.Abort
+
+
+def local_time(moment: int, form: str = "%Y-%m-%d %H:%M") -> str:
+    return datetime.fromtimestamp(moment / 1000).strftime(form)
+
+
+def absolute(path: str | os.PathLike[str]) -> str:
+    return os.path.abspath(os.path.expanduser(path))
+
+
+def project_filter(project: str | None) -> str | None:
+    """A bare name that is no folder here is left as it is, and matches a project of that name."""
+    return absolute(project) if project and ("/" in project or os.path.isdir(os.path.expanduser(project))) else project

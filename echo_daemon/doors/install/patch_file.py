@@ -1,0 +1,63 @@
+"""Our entry in `$DSH_HOME/cordis.patch.yml`. DSH will not start if that file is bad, and the rest of it is the user's."""
+
+import io
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml.comments import CommentedSeq
+
+from echo_daemon.errors import Failure
+
+ENTRY_ID = "echo-daemon"
+
+
+class PatchFile:
+    def __init__(self, path: Path) -> None:
+        self.path = path.resolve()  # it may be a link into the user's dotfiles
+        self._yaml = YAML()
+        self._yaml.preserve_quotes, self._yaml.width = True, 100_000
+        try:
+            self._text = self.path.read_text(encoding="utf-8-sig") if self.path.exists() else ""
+            rows = self._yaml.load(self._text)
+        except (YAMLError, UnicodeDecodeError) as error:
+            raise Failure(f"{path} does not parse, so nothing was changed: {' '.join(str(error).split())}") from None
+        if rows is not None and not isinstance(rows, list):
+            raise Failure(f"{path} is not a YAML list, so nothing was changed")
+        self._rows = rows or CommentedSeq()
+
+    def inserted(self) -> Iterator[tuple[Any, Any]]:
+        """Each plugin that the file adds, with the row that adds it."""
+        for row in self._rows:
+            if isinstance(row, dict) and isinstance(row.get("insert"), list):
+                yield from ((entry, row) for entry in row["insert"] if isinstance(entry, dict))
+
+    def _ours(self) -> list[tuple[Any, Any]]:
+        return [(entry, row) for entry, row in self.inserted() if entry.get("id") == ENTRY_ID]
+
+    def with_plugin(self, plugin: Path) -> str | None:
+        """The new text, or None if the file is right as it is."""
+        if ours := self._ours():
+            if ours[0][0].get("name") == str(plugin):
+                return None
+            ours[0][0]["name"] = str(plugin)
+        else:
+            self._rows.append({"insert": [{"id": ENTRY_ID, "name": str(plugin)}]})
+        return self._dumped()
+
+    def without_plugin(self) -> str | None:
+        if not (ours := self._ours()):
+            return None
+        for entry, row in ours:
+            row["insert"].remove(entry)
+            if row == {"insert": []}:
+                self._rows.remove(row)
+        return self._dumped()
+
+    def _dumped(self) -> str:
+        output = io.StringIO()
+        self._yaml.dump(self._rows or [], output)
+        # ruamel.yaml hangs each comment on an entry, and so loses those of an empty list or of a removed entry.
+        comments = (line.strip() for line in self._text.splitlines() if line.lstrip().startswith("#"))
+        return "".join(f"{comment}\n" for comment in comments if comment not in output.getvalue()) + output.getvalue()
