@@ -5,15 +5,16 @@ from typing import NamedTuple
 
 from echo_daemon.echo.selection import Selection
 from echo_daemon.store.database import Store
-from echo_daemon.store.keys import KeyRange, ranges
-from echo_daemon.text.tokens import substring_query
+from echo_daemon.store.keys import ranges
+from echo_daemon.text import stopwords
+from echo_daemon.text.tokens import quoted, substring_query, whole_word
 
-_MOST_TERMS = 12  # more grams cost more than the candidates that they save
+_MOST_TERMS = 8  # more grams cost more than the candidates that they save
 _FEW_SESSIONS = 2
 
 # Finding a piece in the raw text settles the matter without a call into Python, and so does missing it in ASCII.
 _HOLDS = "(instr(lower(text), ?) OR (length(text) != octet_length(text) AND holds_all(text, ?)))"
-_MOST_INLINE = 8
+_MOST_INLINE = 24
 
 
 class Position(NamedTuple):
@@ -21,62 +22,88 @@ class Position(NamedTuple):
     key: int
 
 
+class _Plan(NamedTuple):
+    match: str
+    """For FTS5. Empty if the table is to be scanned."""
+    unproven: list[str]
+    """The pieces that each candidate must still be tested for."""
+
+
+def _plan(pieces: list[str]) -> _Plan:
+    likeliest_rare_first = sorted(pieces, key=lambda piece: (piece in stopwords.ENGLISH, -len(piece)))
+    queries = {piece: substring_query(piece) for piece in likeliest_rare_first}
+    terms = list(dict.fromkeys(term for terms, _ in queries.values() for term in terms))
+    grams = [term for term in terms if not term.endswith("*")]  # a prefix makes FTS5 merge many lists before it starts
+    kept = (grams if len(grams) >= 2 else terms)[:_MOST_TERMS]
+    return _Plan(" ".join(kept), [piece for piece, (own, proves) in queries.items() if not (proves and own[0] in kept)])
+
+
 class Exact:
     """The selected messages that hold every piece. With no pieces, that is all of them."""
 
     def __init__(self, store: Store, pieces: list[str], selection: Selection) -> None:
         self._store, self._selection = store, selection
-        queries = [substring_query(piece) for piece in pieces]
-        terms = list(dict.fromkeys(term for terms, _ in queries for term in terms))
         is_few = selection.keys is not None or (
             selection.sessions is not None and len(selection.sessions) <= _FEW_SESSIONS
         )
-        kept = [] if is_few else terms[:: len(terms) // _MOST_TERMS + 1]
-        self._match = " ".join(kept)
-        self._unproven = [
-            piece for piece, (_, proves) in zip(pieces, queries, strict=True) if not proves or kept != terms
-        ]
+        self._plan = _Plan("", pieces) if is_few else _plan(pieces)
 
     def page(self, limit: int, *, newest_first: bool = True, after: Position | None = None) -> list[Position]:
-        selection, extra = self._selection, []
+        selection, beyond = self._selection, "1"
         if after:
             selection = selection.between(until=after.said_at + 1) if newest_first else selection.between(after.said_at)
-            extra = [f"(said_at, key) {'<' if newest_first else '>'} ({after.said_at:d}, {after.key:d})"]
-        sql, arguments = self._query("said_at, key", extra, needs_rows=True)
-        sql += f" ORDER BY {self._rowid} {'DESC' if newest_first else ''} LIMIT {limit:d}"
-        found = [row for run in self._ranges(selection) for row in self._store.rows(sql, *run, *arguments)]
+            beyond = f"(said_at, key) {'<' if newest_first else '>'} ({after.said_at:d}, {after.key:d})"
+        source, arguments = self._source(self._plan, needs_rows=True)
+        order = f"{_rowid(self._plan)} {'DESC' if newest_first else 'ASC'}"
+        sql = f"SELECT said_at, key {source} AND {beyond} ORDER BY {order} LIMIT {limit:d}"
+        runs = ranges(self._store, selection.since, selection.until)
+        found = [row for run in runs for row in self._store.rows(sql, *run, *arguments)]
         return [Position(*row) for row in sorted(found, reverse=newest_first)[:limit]]
 
     def count(self, at_most: int) -> int:
-        sql, arguments = self._query("1", [])
-        total = 0
-        for run in self._ranges(self._selection):
-            if total < at_most:
-                total += self._store.value(f"SELECT count(*) FROM ({sql} LIMIT {at_most - total:d})", *run, *arguments)
+        total, runs = 0, ranges(self._store, self._selection.since, self._selection.until)
+        for plan in self._parts():
+            source, arguments = self._source(plan)
+            for run in runs:
+                if total < at_most:
+                    sql = f"SELECT count(*) FROM (SELECT 1 {source} LIMIT ?{len(arguments) + 3})"
+                    total += self._store.value(sql, *run, *arguments, at_most - total)
         return total
 
     def keys(self) -> list[int]:
-        sql, arguments = self._query(f"json_group_array({self._rowid})", [])
-        runs = (self._store.value(sql, *run, *arguments) for run in self._ranges(self._selection))
-        return [key for run in runs for key in json.loads(run)]
+        """In no order."""
+        found: list[int] = []
+        for plan in self._parts():
+            source, arguments = self._source(plan)
+            for run in ranges(self._store, self._selection.since, self._selection.until):
+                found += json.loads(
+                    self._store.value(f"SELECT json_group_array({_rowid(plan)}) {source}", *run, *arguments)
+                )
+        return found
 
-    @property
-    def _rowid(self) -> str:
-        return "terms.rowid" if self._match else "key"
+    def _parts(self) -> list[_Plan]:
+        """Messages that have the pieces as whole words are most of the matches, and need not be read to be counted."""
+        match, unproven = self._plan
+        words = [token for piece in unproven if (token := whole_word(piece))]
+        if not match or not 0 < len(words) == len(unproven) <= _MOST_TERMS:
+            return [self._plan]
+        proof = " ".join(map(quoted, words))
+        is_alone = match == _plan(unproven).match
+        return [_Plan(proof if is_alone else f"{proof} {match}", []), _Plan(f"({match}) NOT ({proof})", unproven)]
 
-    def _ranges(self, selection: Selection) -> list[KeyRange]:
-        return ranges(self._store, selection.since, selection.until)
-
-    def _query(self, columns: str, extra: list[str], *, needs_rows: bool = False) -> tuple[str, list[object]]:
-        """The first two parameters are left for a range of keys."""
-        conditions = self._selection.conditions()
-        conditions += [(_HOLDS, piece) for piece in self._unproven[:_MOST_INLINE]]
-        if rest := self._unproven[_MOST_INLINE:]:
+    def _source(self, plan: _Plan, *, needs_rows: bool = False) -> tuple[str, list[object]]:
+        """FROM and WHERE. The first two parameters are left for a range of keys."""
+        conditions = self._selection.conditions() + [(_HOLDS, piece) for piece in plan.unproven[:_MOST_INLINE]]
+        if rest := plan.unproven[_MOST_INLINE:]:
             conditions.append(("holds_all(text, ?)", " ".join(rest)))
-        source = "messages"
-        if self._match:
-            source = "terms CROSS JOIN messages ON key = terms.rowid" if conditions or needs_rows else "terms"
-            conditions.insert(0, ("terms MATCH ?", self._match))
-        where = [sql.replace("?", f"?{number}") for number, (sql, _) in enumerate(conditions, 3)]
-        clauses = " AND ".join((f"{self._rowid} BETWEEN ?1 AND ?2", *where, *extra))
-        return f"SELECT {columns} FROM {source} WHERE {clauses}", [argument for _, argument in conditions]
+        tables = "messages"
+        if plan.match:
+            tables = "terms CROSS JOIN messages ON key = terms.rowid" if conditions or needs_rows else "terms"
+            conditions.insert(0, ("terms MATCH ?", plan.match))
+        numbered = (sql.replace("?", f"?{number}") for number, (sql, _) in enumerate(conditions, 3))
+        where = " AND ".join((f"{_rowid(plan)} BETWEEN ?1 AND ?2", *numbered))
+        return f"FROM {tables} WHERE {where}", [argument for _, argument in conditions]
+
+
+def _rowid(plan: _Plan) -> str:
+    return "terms.rowid" if plan.match else "key"

@@ -20,6 +20,7 @@ from echo_daemon.recovery.folder import Folder
 from echo_daemon.redaction import MARKER, MARKER_OPENING
 from echo_daemon.requests import MAX_QUERY_CHARACTERS, Request, Text
 from echo_daemon.store.erasing import apply_rewrites, erase, plan_rewrites
+from echo_daemon.store.keys import time_of
 from echo_daemon.text.dates import Calendar, time_zone
 from echo_daemon.text.display import one_line
 from echo_daemon.text.folding import contains_all, fold, pieces_of
@@ -95,7 +96,7 @@ def forget(context: Context, request: ForgetRequest) -> Forgetting:
     if request.expired:
         selection = selection.between(until=live_since(store, calendar.now))
     with store.reading():
-        keys = Exact(store, pieces, selection).keys()[::-1]
+        keys = sorted(Exact(store, pieces, selection).keys(), key=time_of, reverse=True)
         tombstones, traced = forgetting.tombstones_for(store, keys), list(load(store, keys[:_MOST_TRACED]))
     copies = Copies(logs=forgetting.logs_holding(store, tombstones), recovery=[], excerpts=[], memories=[])
     if keys:

@@ -13,7 +13,7 @@ import re2
 
 from echo_daemon.errors import BadRequest
 from echo_daemon.redaction import guesses, named, syntax, vendors
-from echo_daemon.redaction.rule import HIDDEN, Rule, Span, captured, compiled
+from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, Rule, Span, captured, compiled
 from echo_daemon.text.display import well_formed
 
 RULES_VERSION = 1
@@ -23,6 +23,9 @@ CUSTOM = "custom"
 RULES = (*vendors.RULES, *syntax.RULES, *named.RULES, *guesses.RULES)
 MARKER_OPENING = "[REDACTED:"
 MARKER = re.compile(rf"\[REDACTED:({'|'.join(sorted({CUSTOM, *(rule.kind for rule in RULES)}))})\]")
+_BY_LITERAL = [rule for rule in RULES if rule.trigger != LONG_RUN]
+_BY_LONG_RUN = [rule for rule in RULES if rule.trigger == LONG_RUN]
+_COUNTED = re.compile(r"\{[1-9][0-9]*(?:,[0-9]*)?\}")
 _VISIBLE = re.compile(f"[^{HIDDEN}]+")
 
 
@@ -40,12 +43,24 @@ def compile_user_patterns(patterns: Sequence[str]) -> list[Any]:
 
 
 @cache
-def _triggers() -> Any:
-    triggers = re2.Set.SearchSet()
-    for rule in RULES:
-        triggers.Add(rule.trigger or rule.pattern)
-    triggers.Compile()
-    return triggers
+def _triggers() -> tuple[Any, Any]:
+    """One automaton for what the rules look for, with their counts loosened, and one for long runs.
+
+    Counting inside the first would multiply its states, and make it ten times slower.
+    """
+    literal, long_run = re2.Set.SearchSet(), re2.Set.SearchSet()
+    for rule in _BY_LITERAL:
+        literal.Add(rule.trigger or _COUNTED.sub("+", rule.pattern))
+    long_run.Add(LONG_RUN)
+    literal.Compile()
+    long_run.Compile()
+    return literal, long_run
+
+
+def _triggered(text: str) -> list[Rule]:
+    (literal, long_run), encoded = _triggers(), text.encode()
+    rules = [_BY_LITERAL[index] for index in literal.Match(encoded) or ()]
+    return rules + _BY_LONG_RUN if long_run.Match(encoded) else rules
 
 
 class Redactor:
@@ -57,13 +72,14 @@ class Redactor:
         text = well_formed(text)
         while True:
             visible = MARKER.sub(lambda marker: HIDDEN * len(marker[0]), text) if MARKER_OPENING in text else text
-            found = list(self._find(visible))
+            triggered = _triggered(visible)
+            found = list(self._find(visible, triggered)) if triggered or self._user_patterns else None
             if not found or (redacted := _replace(text, visible, found)) == text:
                 return text
             text = redacted
 
-    def _find(self, text: str) -> Iterator[tuple[Span, str]]:
-        rules: list[Rule] = [RULES[index] for index in sorted(_triggers().Match(text) or ())]
+    def _find(self, text: str, triggered: list[Rule]) -> Iterator[tuple[Span, str]]:
+        rules = sorted(triggered, key=RULES.index)
         if self._strict:
             rules.append(guesses.EVERY_LONG_RUN)
         for rule in rules:
@@ -82,7 +98,7 @@ def _replace(text: str, visible: str, found: list[tuple[Span, str]]) -> str:
             merged[-1] = merged[-1][0], max(end, merged[-1][1]), min(rank, merged[-1][2])
         else:
             merged.append((start, end, rank))
-    parts, done = [], 0
+    parts, done = list[str](), 0
     for start, end, rank in merged:
         for secret in _VISIBLE.finditer(visible, start, end):
             parts += text[done : secret.start()], f"{MARKER_OPENING}{found[rank][1]}]"

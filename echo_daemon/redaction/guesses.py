@@ -7,11 +7,12 @@ credential word near it, in either language, nearer than any word that calls it 
 import re
 from collections.abc import Iterator
 from enum import Enum, auto
+from itertools import repeat
 
-from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span, captured_if
+from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, Matches, Rule, Span, captured_if
 from echo_daemon.redaction.values import HEX, UUID, is_path, is_placeholder, is_random, is_technical_term, word_share
 
-_PASSWORD_WORDS = r"pass(?:word|wd|phrase|code)s?|pwd|pw|(?:require|store|key)?pass|pin|psk|creds|credentials?"
+_PASSWORD_WORDS = r"pass(?:word|wd|phrase|code)s?|pwd|p/?w|htpasswd|add_user|securestring|(?:require|store|key)?pass|pin|psk|creds|credentials?"
 _PASSWORD_ZH = r"密码|密碼|口令|暗号|账密|帐密|授权码|解锁码|提取码"
 _KEY_WORDS = r"secrets?|tokens?|keys?|apikey|appkey|auth|bearer|cookies?|pat|sk|ak"
 _KEY_ZH = r"密钥|秘钥|私钥|密匙|密鑰|金鑰|令牌|凭证|凭据|憑證|加签"
@@ -30,8 +31,8 @@ _ANY_CUE = _either(f"{_PASSWORD_WORDS}|{_KEY_WORDS}|{_LOGIN_WORDS}", f"{_PASSWOR
 _LABEL = _either(
     r"sha-?[0-9]*(?:sum)?s?|md5(?:sum)?|blake[23][bs]?|crc[0-9]*|hash(?:es|ed)?|digests?|checksums?|etag|integrity|h1"
     r"|fingerprint|thumbprint|[ug]uid|[kcot]?ids?|appid|trace(?:parent|id)?|span|commits?|rev(?:ision)?|revert|merged?"
-    r"|tag|branch|version|build|release|image|container|layer|pod|job|order|request|txn?|transaction|nonce|address"
-    r"|serial|blob|tree|cursor|pub(?:lic|lishable)?[ _-]?(?:key)?|(?:host|cache|idempotency|primary|site)[ _-]?key"
+    r"|git [a-z-]+|tag|branch|version|build|release|image|container|layer|pod|job|order|request|txn?|transaction|nonce|address"
+    r"|serial|blob|tree|cursor|pub(?:lic|lishable)?[ _-]?(?:keys?)?|(?:host|cache|idempotency|primary|site)[ _-]?key"
     r"|ssh-[a-z0-9]+|nistp[0-9]+|base64(?=,)",
     r"哈希|散列|摘要|校验|指纹|提交|版本|分支|编号|单号|流水号|序列号|订单|公钥|容器|镜像|请求号|交易|地址|链路|主键",
 )
@@ -42,9 +43,10 @@ _ACCOUNT_BEFORE = re.compile(
 )
 _LEAD_IN = re.compile(r"[a-z][\w.@-]{1,19}/(?=[^/]{6,24}$)|(?i:key|token|secret)(?=[0-9a-f]{32})")  # admin/…, key…
 _LINKING = re.compile(
-    r"""(?i)(?:[\s:：=,，"'`“「(（*-]|is|was|to|now|be|set|changed|code|number|[就还都也]?是|[为了码填]|改成?|换成|设[置成]?|重置成?|用的?|默认)*"""
+    r"""(?i)(?:[\s—:：=＝,，"'`“「(（*-]|is|was|to|now|be|set|changed|code|number"""
+    r"|[就还都也]?是|[为了码填]|改成?|换成|设[置成]?|重置成?|用的?|默认)*"
 )
-_STATING = re.compile(r"(?:\b(?:is|to|it's)|[:：是为成])[\s\"'`]*$")
+_STATING = re.compile(r"(?:\b(?:is|to|it's)|[:：—是为成持用])[\s\"'`]*$")
 _UNIT = re.compile(
     r"(?i) ?(?:[位个次秒分天小条字年月毫轮行%]|char|digit|bit|byte|sec|min|ms|time|round|iter|token|day)"
 )
@@ -55,14 +57,19 @@ _NOT_A_PASSWORD = re.compile(
     r"""[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[a-z]+@[a-z][a-z0-9-]*  # mail, user@host
     |[\w/.@-]+@[v^~]?[0-9]+\.[0-9x.]+\S*|[@\#$%^~&*!+-]+[\w.-]*|(?:[A-Za-z]+\#[0-9]{1,3}|(?i:pr|mr|issue|bug)\#[0-9]+)  # package@1.2, flags, PR#12
     |[A-Z]{2,10}-[0-9]{1,6}|[A-Z]{1,6}[0-9]{3,7}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+  # tickets, error codes, constants
-    |[0-9][0-9.,T_+x*^-]*[A-Za-z%]{0,8}|[0-9]+(?:-[a-z]+)+  # dates and quantities""",
+    |[0-9][0-9.,T_+x*^-]*[A-Za-z%]{0,8}|[0-9]+(?:-[a-z]+)+|[a-z_.]+[+*%][0-9]{1,2}[a-z]?  # dates, quantities, arithmetic""",
     re.X,
 )
 _WORD_AND_NUMBER = re.compile(r"[A-Za-z]{2,}[-_.@#!%*&$+]?[0-9]{3,}[A-Za-z]{0,3}[.@#!%*&$]*")
+_NUMBERED_THING = re.compile(r"(?i)(?:event|error|code|status|port|issue|ticket|build|server|office|windows|room)[0-9]")
 _SHUFFLED = re.compile(r"(?=[0-9]|.*[0-9][a-z])(?=.*[a-z][A-Z]{2}|.*[A-Z]{2}[a-z][A-Z0-9])[A-Za-z0-9]{10,16}")
 _PUBLIC_BLOCK = re.compile(r"-----BEGIN [A-Z0-9 ]*(?:CERTIFICATE|PUBLIC KEY|SIGNATURE|PARAMETERS)[A-Z ]*-----[^-]*")
-_PUBLIC_PREFIX = re.compile(r"sha[0-9]+-|AAAA[BCE]|pk_|age1|Qm|bafy|iVBOR|/9j/|R0lGOD")
-_ID_OR_PATH_INSIDE = re.compile(r"(?:^|[/_-])[0-9a-f]{12,}(?:[/_-]|$)|[0-9a-f]{8}-[0-9a-f]{4}-|(?:/[a-z]{3,}){2}")
+_PUBLIC_PREFIX = re.compile(
+    r"sha[0-9]+-|AAAA[BCE]|MIGfMA0|MIIBIjAN|MIICIjAN|MFkwEw|MCowBQ|pk_|age1|Qm|bafy|iVBOR|/9j/|R0lGOD"
+)
+_ID_OR_PATH_INSIDE = re.compile(
+    r"(?:^|[/_-])[0-9a-f]{12,}(?:[/_-]|$)|[0-9a-f]{8}-[0-9a-f]{4}-|(?:/[a-z]{3,}){2}|^[a-z0-9]+(?:[_-][a-z0-9]+){3}"
+)
 _FILE_AFTER = re.compile(r"[ \t]+\*?(?:[\w./-]{0,200}[./]\w|-$)", re.M)
 _PATH_AFTER = re.compile(r"\.[a-z]|\\\w\w")
 
@@ -84,17 +91,21 @@ def _look_of(value: str) -> Look | None:
     if UUID.fullmatch(value):
         return Look.UUID
     if HEX.fullmatch(value):
-        return Look.SECRET if len(value) >= 16 else Look.ANY_VALUE
-    if not is_random(value, 16) and (_NOT_A_PASSWORD.fullmatch(value) or is_technical_term(value)):
+        return Look.ANY_VALUE if len(value) < 16 else Look.SECRET
+    if is_technical_term(value) or (_NOT_A_PASSWORD.fullmatch(value) and not is_random(value, 16)):
         return None
     if value.isalpha() and (value.islower() or value.isupper()):
         return Look.WEAK_PASSWORD if len(value) >= 12 and word_share(value) < 0.5 else None
-    if is_random(value, 9) or _SHUFFLED.fullmatch(value) or (_SYMBOLS.search(value.rstrip("!")) and "/" not in value):
+    if _SYMBOLS.search(value.rstrip("!")) and "/" not in value:
+        return Look.SECRET if re.search("[A-Z0-9]", value) else Look.WEAK_PASSWORD
+    if is_random(value, 9) or _SHUFFLED.fullmatch(value):
         return Look.SECRET
     if _WORD_AND_NUMBER.fullmatch(value):
-        return Look.SECRET if value[0].isupper() else Look.WEAK_PASSWORD
+        return Look.SECRET if value[0].isupper() and not _NUMBERED_THING.match(value) else Look.WEAK_PASSWORD
+    if value.isalnum() and all(map(re.search, ("[a-z]", "[A-Z].*[A-Z]", "[0-9].*[A-Za-z]"), repeat(value))):
+        return Look.WEAK_PASSWORD
     is_compact = value.rstrip("!").isalnum() and not value.isalpha()
-    return Look.ANY_VALUE if is_compact or word_share(value) < 0.4 else None
+    return Look.ANY_VALUE if is_compact or (word_share(value) < 0.4 and not value.islower()) else None
 
 
 def _last(pattern: re.Pattern[str], text: str, end: int, reach: int) -> int:
@@ -117,7 +128,7 @@ def _is_cued(look: Look, text: str, start: int, end: int) -> bool:
         )
     if look is Look.UUID:
         return max(_last(_KEY_CUE, text, start, 32), _last(_PASSWORD_CUE, text, start, 32)) >= 0
-    cue = _last(_PASSWORD_CUE, text, start, 48)
+    cue = _last(_PASSWORD_CUE, text, start, 60)
     if cue < 0 or _UNIT.match(text, end) or _ACCOUNT_BEFORE.search(text, cue, start):
         return False
     return bool(
@@ -177,7 +188,10 @@ def _bare(text: str, matches: Matches) -> Iterator[Span]:
 
 
 _CHARACTER = r"[A-Za-z0-9!#-&*+./?@^_~-]"
-_UNLIKE_A_WORD = r"[0-9]|[A-Za-z][@#$%&*!][A-Za-z]|[a-z][A-Z]{2}[a-z]|[bcdfgj-np-tv-xz]{5}|\b[a-z]{16}\b"
+_FOUR_WITH_A_DIGIT = "|".join(_CHARACTER * before + "[0-9]" + _CHARACTER * (3 - before) for before in range(4))
+_UNLIKE_A_WORD = (
+    _FOUR_WITH_A_DIGIT + r"|[A-Za-z][@#$%&*!][A-Za-z]|[a-z][A-Z]{2}[a-z]|[bcdfgj-np-tv-xz]{5}|\b[a-z]{16}\b"
+)
 
 RULES = (
     Rule(
@@ -194,6 +208,7 @@ RULES = (
         "use «{h64}» or «{a48}»",
         "sha256: {h64}, revert {h40}, /var/lib/docker/{h64}/merged",
         _bare,
+        trigger=LONG_RUN,
     ),
 )
 

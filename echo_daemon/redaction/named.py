@@ -26,6 +26,7 @@ _VALUE = re.compile(
 _END_OF_BARE = re.compile(r"&[\w.%\[\]-]+=|[;,][\w .-]+=|</|\\[nr]|[.,;:)\]}>\\]+$")
 _CODE = re.compile(r"[&*!@:(\[{]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*(?:(?P<call>[(\[<].*)|[!?])?")
 _NAME = re.compile(r"[\w.-]+", re.A)
+_ABBREVIATIONS = re.compile(r"(?i)passwd|pwd|(?<![a-z])pw(?![a-z])")
 _WORDING = re.compile(r"[A-Za-z_. -]+[:?!]?")
 _HARMLESS_NAME = re.compile(
     r"(?i)(?:pub(?:lic|lishable)?|cache|primary|foreign|sort|partition|idempotency|object|row|site|host|routing|dedup"
@@ -53,7 +54,7 @@ def _is_password(found: Assignment) -> bool:
     name, link, value, is_quoted, after = found
     if len(value) < 3 or value.lower() in _VOCABULARY or (is_technical_term(value) and re.search("[0-9]", value)):
         return False
-    is_wording = bool(_WORDING.fullmatch(value)) and word_share(value) > 0.6
+    is_wording = bool(_WORDING.fullmatch(value)) and word_share(_ABBREVIATIONS.sub("password", value)) > 0.6
     if is_wording and (_CREDENTIAL_WORD.search(value) or (value.isupper() and "_" in value)):
         # A variable or a label, unless it is assigned as a literal, as in `password = "mysecretpass"`.
         is_assigned = (is_quoted and "=" in link) or (name.isupper() and link == "=")
@@ -76,9 +77,11 @@ def _is_password(found: Assignment) -> bool:
 
 def _is_token(found: Assignment) -> bool:
     value = found.value
-    if not value.isascii() or " " in value or (not found.is_quoted and re.match(r"[\w.]+[(\[]", value)):
+    if not value.isascii() or " " in value or (not found.is_quoted and re.match(r"[\w./:]*[(\[]", value)):
         return False
-    has_digits = len(re.findall("[0-9]", value[:64])) >= 3 and not is_technical_term(value)
+    has_digits = bool(re.search("[0-9]{3}", value)) and "." not in value and not is_technical_term(value)
+    if len(value) >= 12 and value.isalnum() and word_share(value) < 0.3 and not value.isdigit():
+        return True
     return is_random(value, 8) or (has_digits and len(value) >= (12 if value.isdigit() else 8))
 
 
@@ -128,7 +131,7 @@ RULES = (
     _rule(
         "token",
         r"token|(?:api|app|access|private|auth|master|license|signing|encryption|account|subscription|client|admin|aes)"
-        r"[_ -]?key|credentials?|auth|[_.-]pat|\bsk|[_.]sk",
+        r"[_ -]?key|credentials?|auth|[_.-]pat|\bsk|[A-Z]_SK",
         _is_token,
         "https://example.com/a?token=«{a24}»&page=2 --api-key «{h32}»",
         "max_tokens=4096, token = await getToken(), token: str",

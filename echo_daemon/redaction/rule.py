@@ -10,6 +10,9 @@ import re2
 HIDDEN = "\uffff"
 """A non-character. It stands in for each character of a marker while the rules run."""
 
+LONG_RUN = r"[A-Za-z0-9+/_-]{32}"
+"""The trigger of the rules whose pattern has no literal text to go by."""
+
 Span = tuple[int, int]
 Matches = Iterable[re.Match[str]]
 Finder = Callable[[str, Matches], Iterable[Span]]

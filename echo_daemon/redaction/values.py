@@ -16,14 +16,16 @@ _SAMPLE = 256  # enough to judge any value by
 HEX = re.compile(r"(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)")
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _PLACEHOLDER = re.compile(
-    r"""^(?:\$[{(]|\$[A-Za-z_][A-Za-z_:]*[0-9]?$|\$[0-9]$|%\(?\w+[%)]|%[sv]$|\{[{\w%]*[\w .}]*$|\{\{|\#\{|<[^>]*>?$|\[.*\]$|@\w+@$|__\w+__$|ENC[(\[])
+    r"""^(?:\$[{(]|\$[A-Za-z_][A-Za-z_:]*[0-9]?$|\$[0-9]$|%\(?\w+[%)]|\#?%[-0-9]*[sdxv](?:\W|$)|\{[{\w%]*[\w .}]*$|\{\{|\#\{
+    |<[^>]*>?$|\[.*\]$|@\w+@$|__\w+__$|ENC[(\[])
     |\$\{|\*{3}|x{4}|\.{3}|…|•|\uffff|^(.)\1+$|^x+$
     |(?:^|[^a-z])(?:your|redacted|placeholder|todo|tbd|dummy|fake|example|sample|insert|replace)(?:[^a-z]|$)
     |^your|change[-_]?(?:me|it|this)|replace[-_]?me|[-_]here$|^(?:vault|op|arn|secretsmanager|env|file):""",
     re.I | re.X,
 )
+_NAME_OR_ALPHABET = re.compile(r"^[a-z]{1,12}[0-9]{0,4}(?:_[a-z]{1,12}[0-9]{0,4})+$|(?i:abcdefghijklmnopqrstuvwxyz)")
 _PATH = re.compile(r"(?:~|\.{1,2}|[A-Za-z]:)?[/\\][\w.@~-]|[a-z][a-z0-9+]*://")
-_FILE_NAME = re.compile(r"[\w./@+-]+\.(?:[a-z]{1,6}|p12|mp[34]|7z|sqlite3|ps1|properties)")
+_FILE_NAME = re.compile(r"[\w./@+-]+\.(?:[a-z]{1,6}|p12|mp[34]|7z|sqlite3|ps1|properties)(?::[0-9]+)*")
 _TECHNICAL = re.compile(
     r"""(?:(?:sha|md|aes|rsa|des|hs|rs|es|ps|ed|x|p|secp|sm|pbkdf|argon|bcrypt|blake|chacha|poly|curve|pkcs|rfc|iso|utf
     |base|oauth|saml|tls|tlsv|ssl|sslv|http|ipv|wpa|fido|crc|u?int|float|python|py|java|jdk|node|php|mysql|postgres|pg
@@ -46,7 +48,7 @@ def word_share(value: str) -> float:
 
 
 def is_random(value: str, shortest: int = 12) -> bool:
-    if len(value) < shortest or is_placeholder(value):
+    if len(value) < shortest or is_placeholder(value) or _NAME_OR_ALPHABET.search(value[:_SAMPLE]):
         return False
     if HEX.fullmatch(value) or UUID.fullmatch(value):
         return not value.isdigit()

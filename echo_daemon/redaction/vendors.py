@@ -1,6 +1,8 @@
 """Credentials that their shape gives away, wherever they stand."""
 
-from echo_daemon.redaction.rule import Rule, captured_if
+import re
+
+from echo_daemon.redaction.rule import LONG_RUN, Rule, captured_if
 from echo_daemon.redaction.values import is_literal, is_random
 
 _START = r"(?:\b|\\[nrt]|%[23][0-9A-F])"  # also just after an escape, as in JSON or a URL
@@ -10,16 +12,16 @@ _ALNUM = "[A-Za-z0-9]"
 
 def _has_random_body(token: str) -> bool:
     tails = (token, token[-36:], token[-20:], token[-20:].replace("-", "").replace("_", ""))
-    return any(map(is_random, tails))
+    return any(map(is_random, tails)) and not re.fullmatch("[A-Z_]+|[a-z_-]+", token)
 
 
-def _shape(kind: str, shape: str, example: str, near_miss: str) -> Rule:
-    return Rule(kind, f"{_START}({shape})", f"用«{example}»试试", near_miss, captured_if(is_literal))
+def _shape(kind: str, shape: str, example: str, near_miss: str, trigger: str | None = None) -> Rule:
+    return Rule(kind, f"{_START}({shape})", f"用«{example}»试试", near_miss, captured_if(is_literal), trigger)
 
 
 def _prefix(kind: str, prefixes: str, example: str, near_miss: str) -> Rule:
     """A prefix that words can have too, so what follows it has to look random."""
-    pattern = rf"{_START}((?:{prefixes}){_URL}{{16,}}(?:[.+/]{_URL}{{6,}})*=*)"
+    pattern = rf"{_START}((?:{prefixes}){_URL}{{16,}}(?:[.+/]{_URL}{{6,}})*(?:=+[0-9A-F]*)?)"
     return Rule(kind, pattern, f"用«{example}»试试", near_miss, captured_if(_has_random_body))
 
 
@@ -33,28 +35,31 @@ RULES = (
     _prefix("api-key", "sk-|sk_|rk_(?:live|test)_|ak-|xai-|pplx-|gsk_|nvapi-|r8_|fw_|csk-|tvly-|fc-|app-|ms-|key-",
             "sk-{h32}", "sk-learn-compatible-estimators"),
     _shape("gh-token", rf"gh[pousr]_{_ALNUM}{{20,}}|github_pat_\w{{20,}}", "ghp_{a36}", "ghp_ is the prefix"),
-    _prefix("gitlab-token", "gl(?:pat|dt|rt|ptt|cbt|oas|ft|soat|agent)-|GR1348941", "glpat-{a20}", "glpat-tokens-expire-yearly"),
+    _prefix("gitlab-token", "gl(?:pat|dt|rt|ptt|cbt|oas|ft|soat|agent)-|GR1348941",
+            "glpat-{a20}", "glpat-tokens-expire-yearly"),
     _shape("aws-key", r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b", "AKIA{u16}", "ASIAPACIFIC"),
     _shape("google-key", rf"AIza{_URL}{{30,}}|GOCSPX-{_URL}{{20,}}|ya29\.[\w.-]{{20,}}\w|1//0{_URL}{{30,}}",
            "AIza{a35}", "AIza keys"),
     _prefix("slack-token", r"xox[abeoprs]-|xapp-|xoxe\.xox[bp]-", "xoxb-{d12}-{a24}", "xoxb-your-token-goes-here"),
     _shape("telegram-token", rf"(?:bot)?[0-9]{{8,10}}:AA{_URL}{{30,}}", "{d10}:AA{a33}", "1700000000:AAPL"),
-    _shape("discord-token", rf"[MNO]{_ALNUM}{{23,27}}\.{_URL}{{6}}\.{_URL}{{27,}}", "M{a23}.{a6}.{a38}", "Models.Orders.Create"),
+    _shape("discord-token", rf"[MNO]{_ALNUM}{{23,27}}\.{_URL}{{6}}\.{_URL}{{32,}}",
+           "M{a23}.{a6}.{a38}", "Models.Orders.Create", LONG_RUN),
     _shape("sendgrid-key", rf"SG\.{_URL}{{16,}}\.{_URL}{{16,}}", "SG.{a22}.{a43}", "SG.Client.send"),
     _shape("aliyun-key", rf"LTAI{_ALNUM}{{12,}}|STS\.{_ALNUM}{{20,}}", "LTAI{a20}", "LTAI开头"),
     _shape("tencent-key", rf"AKID{_ALNUM}{{28,}}", "AKID{a32}", "AKID开头"),
     _shape("volcengine-key", rf"AK[LT][TP]{_URL}{{18,}}", "AKLT{a43}", "AKLT开头"),
     _shape("baidu-key", rf"bce-v3/ALTAK-{_ALNUM}+/{_ALNUM}+|ALTAK{_URL}{{16,}}|24\.[0-9a-f]{{32}}\.[0-9.-]+[0-9]",
            "bce-v3/ALTAK-{a21}/{h40}", "bce-v3/docs"),
-    _shape("zhipu-key", rf"[0-9a-f]{{32}}\.{_ALNUM}{{16}}\b", "{h32}.{a16}", "/cache/{h32}.json"),
+    _shape("zhipu-key", rf"[0-9a-f]{{32}}\.{_ALNUM}{{16}}\b", "{h32}.{a16}", "/cache/{h32}.json", LONG_RUN),
     _shape("dingtalk-secret", "SEC[0-9a-f]{40,}", "SEC{h64}", "SECTION"),
     _shape("serverchan-key", rf"SCT[0-9]{{3,}}T{_ALNUM}{{16,}}", "SCT{d6}T{a24}", "SCTP"),
+    _shape("airtable-token", rf"pat{_ALNUM}{{14}}\.[0-9a-f]{{64}}", "pat{a14}.{h64}", "pattern.findall", LONG_RUN),
     _shape("age-key", "AGE-SECRET-KEY-1[A-Z0-9]{40,}", "AGE-SECRET-KEY-1{u58}", "AGE-SECRET-KEY-1…"),
-    _shape("twilio-key", r"SK[0-9a-f]{32}\b|[0-9a-f]{32}-us[0-9]{1,2}\b", "SK{h32}", "SKU12345"),
+    _shape("twilio-key", r"SK[0-9a-f]{32}\b|[0-9a-f]{32}-us[0-9]{1,2}\b", "SK{h32}", "SKU12345", LONG_RUN),
     _prefix(
         "vendor-token",
         r"npm_|pypi-|hf_|whsec_|do[opr]_v1_|shp(?:at|ca|pa|ss)_|lin_(?:api|oauth)_|ntn_|secret_|dckr_pat_|sbp_"
-        r"|sb_secret_|hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.|PMAK-|NR(?:AK|II)-|gl(?:sa|c)_|sntry[su]_|sq0(?:atp|csp)-|ATATT"
+        r"|sb_secret_|hv[sbr]\.|dp\.(?:pt|st|sa|ct)\.(?:\w{1,12}\.)?|PMAK-|NR(?:AK|II)-|gl(?:sa|c)_|sntry[su]_|sq0(?:atp|csp)-|ATATT"
         r"|ATBB|dapi|figd_|pul-|pscale_|rubygems_|tskey-|lsv2_|pcsk_|re_|rnd_|nfp_|fo1_|pat[_-]|xkeysib-|sq[upa]_|sl\."
         r"|cio|oy2|AKCp|EAA|HRKU-|jina_|ops_|vercel_|AT_|SWMTKN-",
         "hf_{a34}",

@@ -37,7 +37,7 @@ class Store:
         self._db = apsw.Connection(str(self.path))
         self.wait_for_locks(PATIENCE_MS)
         self._db.create_scalar_function("holds_all", _holds_all, 2, deterministic=True)
-        self.run("PRAGMA synchronous = NORMAL; PRAGMA cache_size = -8000; PRAGMA journal_size_limit = 4194304")
+        self.run("PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304")
         if self.schema_version < len(MIGRATIONS):
             self._migrate()
 

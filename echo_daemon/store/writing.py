@@ -36,8 +36,8 @@ def add_messages(store: Store, batch: Iterable[Prepared]) -> list[Message]:
     forgotten = store.forgotten.refreshed()
     retention = (store.state("retention_days") or 0) * DAY_MS
     id_of_session = cache(partial(session_id, store))
-    added, postings = [], {}
-    for message, tokens in batch:
+    added, postings = list[Message](), dict[int | None, str]()
+    for message, tokens in sorted(batch, key=lambda prepared: prepared.message.said_at):  # fills pages better
         if message.id in forgotten.by_id or (message.said_at in forgotten.by_time and _twin_forgotten(store, message)):
             continue
         row = (

@@ -23,8 +23,16 @@ class Period(NamedTuple):
 _MONTHS = "january february march april may june july august september october november december".split()
 _WEEKDAYS = "monday tuesday wednesday thursday friday saturday sunday".split()
 _UNITS: dict[str, Unit] = {
-    "day": "day", "week": "week", "month": "month", "year": "year",
-    "天": "day", "周": "week", "星期": "week", "礼拜": "week", "月": "month", "年": "year",
+    "day": "day",
+    "week": "week",
+    "month": "month",
+    "year": "year",
+    "天": "day",
+    "周": "week",
+    "星期": "week",
+    "礼拜": "week",
+    "月": "month",
+    "年": "year",
 }
 _NAMED: dict[str, tuple[Unit, int]] = {
     **dict.fromkeys(("today", "tonight", "this morning", "今天", "今日", "今晚", "今早"), ("day", 0)),

@@ -1,7 +1,7 @@
 """The tokens that index a message.
 
 Grams make any substring findable: every 1 and 2 characters of Chinese, every 1 and 3 of anything else.
-Stems of words, and of the parts of identifiers, serve questions.
+Whole words let matches be counted without being read. Stems, also of the parts of identifiers, serve questions.
 """
 
 import re
@@ -22,8 +22,8 @@ _WORDS = re.compile(rf"[^\W_{CJK}]+")
 _HUMPS = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")
 _ASCII_WORDS = re.compile(r"[A-Za-z0-9]+")
 _CAMEL_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_STEM_MARK = "Ω"  # folding never yields a capital, so no gram can be taken for a stem
-_LONGEST_WORD = 48
+_STEM_MARK, _WORD_MARK = "Ω", "Δ"  # folding never yields a capital, so no gram can be taken for one of these
+_LONGEST_WORD, _LONGEST_WHOLE_WORD = 48, 14
 
 # The stemmer only trims endings, but "what did I buy" is answered by "I bought".
 _IRREGULAR = {
@@ -80,8 +80,16 @@ def stem(word: str) -> str:
     return _stem(word[:_LONGEST_WORD])
 
 
+def whole_word(piece: str) -> str | None:
+    """The token of the texts that have this piece as a word. A shorter word is a gram already."""
+    return _WORD_MARK + piece if 3 < len(piece) <= _LONGEST_WHOLE_WORD and piece.isalpha() and piece.isascii() else None
+
+
 def _run_tokens(run: str) -> set[str]:
-    return {run[i : i + 3] for i in range(len(run))}.union(run, map(stem, words(run)))
+    inside = words(run)
+    return {run[i : i + 3] for i in range(len(run))}.union(
+        run, map(stem, inside), filter(None, map(whole_word, inside))
+    )
 
 
 @lru_cache(maxsize=8192)
@@ -113,5 +121,5 @@ def substring_query(piece: str) -> tuple[list[str], bool]:
             terms.append(quoted(other) + "*")
         else:
             last = max(0, len(run) - width)
-            terms += [quoted(run[start : start + width]) for start in (*range(0, last, width - 1), last)]
+            terms += [quoted(run[start : start + width]) for start in (*range(0, last, 2), last)]
     return terms, len(terms) == 1 and "".join(found[0]) == piece
