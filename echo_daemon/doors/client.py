@@ -84,7 +84,8 @@ def call(
             if daemon.hello["version"] == __version__ or name == "status":
                 return daemon.call(name, arguments)
 
-    from echo_daemon.operations import OPERATIONS, Context
+    from echo_daemon.operations import OPERATIONS
+    from echo_daemon.operations.context import Context
 
     with closing(Context(config, progress, may_fork=may_fork)) as context:
         return OPERATIONS[name].run(context, arguments)

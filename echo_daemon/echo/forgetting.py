@@ -22,7 +22,7 @@ def tombstones_for(store: Store, keys: list[int]) -> list[Tombstone]:
 
 
 def bury(store: Store, tombstones: Iterable[Tombstone]) -> int:
-    """The record comes first, so that a crash cannot let a rescan bring a message back. Erasing is left to the caller."""
+    """The record comes first, so no crash lets a rescan bring a message back. Erasing is left to the caller."""
     with store.writing():
         added = store.forgotten.add(tombstones)
         delete_forgotten(store)

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterator
+from typing import cast
 
 from echo_daemon.echo.results import Hit, Match, Said
 from echo_daemon.store.database import Store
@@ -31,20 +32,27 @@ def load(store: Store, keys: list[int]) -> Iterator[Said]:
 
 def hits(store: Store, keys: list[int], match: Match, marked: list[str], context: int | None, since: int) -> list[Hit]:
     """`marked` is the folded pieces to highlight. Neighbours said before `since` have faded, and are left out."""
-    found: list[Hit] = [
-        {**said, "match": match, "highlights": locate(marked, said["text"], most=20) if marked else []}
+    found = [
+        cast(Hit, {**said, "match": match, "highlights": locate(marked, said["text"], most=20) if marked else []})
         for said in load(store, keys)
     ]
-    for key, hit in zip(keys, found, strict=True) if context is not None else ():
-        session, title = store.value(
-            "SELECT session, title FROM messages JOIN sessions ON sessions.id = session WHERE key = ?", key
-        )
-        turns = "SELECT {} FROM messages WHERE session = ?1 AND said_at >= ?2 {} ORDER BY said_at {order}, key {order} LIMIT ?3"
-        around = (session, since, context, hit["saidAt"], key)
-        earlier = store.column(turns.format("key", "AND (said_at, key) < (?4, ?5)", order="DESC"), *around)
-        later = store.column(turns.format("key", "AND (said_at, key) > (?4, ?5)", order="ASC"), *around)
-        hit["before"], hit["after"] = list(load(store, earlier[::-1])), list(load(store, later))
-        hit["sessionTitle"] = title or one_line(
-            store.value(turns.format("text", "", order="ASC"), session, since, 1), _TITLE_WIDTH
-        )
+    if context is not None:
+        for key, hit in zip(keys, found, strict=True):
+            _add_context(store, key, hit, context, since)
     return found
+
+
+def _add_context(store: Store, key: int, hit: Hit, turns: int, since: int) -> None:
+    session, title = store.value(
+        "SELECT session, title FROM messages JOIN sessions ON sessions.id = session WHERE key = ?", key
+    )
+
+    def next_to(said_at: int, key: int, count: int, *, earlier: bool) -> list[Said]:
+        side, order = ("<", "DESC") if earlier else (">", "ASC")
+        sql = f"""SELECT key FROM messages WHERE session = ? AND said_at >= ? AND (said_at, key) {side} (?, ?)
+                  ORDER BY said_at {order}, key {order} LIMIT ?"""
+        return list(load(store, store.column(sql, session, since, said_at, key, count)))
+
+    hit["before"] = next_to(hit["saidAt"], key, turns, earlier=True)[::-1]
+    hit["after"] = next_to(hit["saidAt"], key, turns, earlier=False)
+    hit["sessionTitle"] = title or one_line(next_to(-1, 0, 1, earlier=False)[0]["text"], _TITLE_WIDTH)

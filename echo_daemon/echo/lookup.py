@@ -14,7 +14,8 @@ from echo_daemon.echo.buckets import buckets
 from echo_daemon.echo.hits import hits, load
 from echo_daemon.echo.keywords import Exact, Position
 from echo_daemon.echo.notes import COUNTED, Coverage
-from echo_daemon.echo.ranking import Question, Ranked
+from echo_daemon.echo.question import Question
+from echo_daemon.echo.ranking import Ranked, rank
 from echo_daemon.echo.request import EchoRequest
 from echo_daemon.echo.results import Answer, Hit, Match, answer
 from echo_daemon.echo.selection import Selection, key_of, live_since, without_present_question
@@ -62,7 +63,7 @@ class _Lookup:
         self._set_askings_aside(fold(request.query).strip())
 
     def _set_askings_aside(self, query: str) -> None:
-        """Earlier askings of "How do I rotate logs?" are hits, after its answers. Those of "What did I say?" are not."""
+        """Askings of "How do I rotate logs?" are hits, after its answers. Those of "What did I say?" are not."""
         if not is_question(query):
             return
         is_lookup, letters, askings = asks_about_the_past(query), _NOT_LETTERS.sub("", query), []
@@ -126,7 +127,7 @@ class _Lookup:
     def _in_buckets(self) -> Answer:
         keys = self._exact(self._live).keys()
         if self._wants_related(has_exact=bool(keys)):
-            keys = list({*keys, *self._question.rank(self._live, _MOST_RELATED_IN_BUCKETS).related})
+            keys = list({*keys, *rank(self._store, self._question, self._live, _MOST_RELATED_IN_BUCKETS).related})
         return answer("") | {"total": len(keys), "buckets": buckets(self._store, keys, self._request, self._calendar)}
 
     def _wants_related(self, *, has_exact: bool) -> bool:
@@ -150,7 +151,7 @@ class _Lookup:
         exact = self._exact(selection).count(COUNTED + 1)
         if exact or not related or not self._pieces:
             return exact
-        return len(self._question.rank(selection, self._request.limit).related)
+        return len(rank(self._store, self._question, selection, self._request.limit).related)
 
     @cached_property
     def _question(self) -> Question:
@@ -159,7 +160,7 @@ class _Lookup:
 
     @cached_property
     def _ranked(self) -> Ranked:
-        return self._question.rank(self._without_askings(self._live), self._request.limit)
+        return rank(self._store, self._question, self._without_askings(self._live), self._request.limit)
 
     def _hits(self, keys: list[int], match: Match) -> list[Hit]:
         if not keys:

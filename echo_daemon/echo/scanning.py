@@ -5,8 +5,11 @@ Messages and their log's bookmark then commit together, so a crash at any moment
 """
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from typing import NamedTuple
+
+import apsw
 
 from echo_daemon.batches import batched
 from echo_daemon.config import Settings
@@ -16,13 +19,14 @@ from echo_daemon.echo.intake import Intake
 from echo_daemon.messages import Bookmark, Session
 from echo_daemon.store import logs
 from echo_daemon.store.database import Store
+from echo_daemon.store.erasing import compact
 from echo_daemon.store.logs import LogState
 from echo_daemon.store.sessions import session_id, set_title
 from echo_daemon.store.writing import Prepared, add_messages, prepare
 
 _WORTH_WORKERS = 2 * 2**20  # bytes of log
 _TASK_BYTES = 2**20
-_COMMIT_MESSAGES = 2_000
+_COMMIT_MESSAGES, _WORTH_COMPACTING = 4_000, 20_000
 
 Progress = Callable[[int, int], None]
 """Told the bytes done and the bytes in all."""
@@ -98,6 +102,9 @@ def read_logs(
         done += sum(digest.job.log.size for digest in batch)
         if progress:
             progress(done, total)
+    if added >= _WORTH_COMPACTING:
+        with suppress(apsw.BusyError, apsw.FullError):  # it only saves time and space
+            compact(store)
     return added
 
 

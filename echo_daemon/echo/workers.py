@@ -1,5 +1,6 @@
 """Spread work over the cores. Threads gain little here: most of the time is spent holding the GIL."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -13,7 +14,7 @@ from typing import TypeVar
 from echo_daemon.errors import Failure
 
 _MOST_WORKERS = 8  # one writer cannot keep up with more
-_TASKS_AHEAD = 4
+_TASKS_AHEAD = 6
 
 Task = TypeVar("Task")
 Result = TypeVar("Result")
@@ -45,5 +46,6 @@ def _follow_parent() -> None:
             parent.join()
             os._exit(1)
 
+    gc.disable()  # the work makes no cycles, and collecting would copy the parent's pages
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     threading.Thread(target=exit_after_parent, daemon=True).start()

@@ -10,7 +10,7 @@ from echo_daemon.exports import chatgpt, claude, deepseek
 from echo_daemon.exports.archive import DAMAGE, Archive
 from echo_daemon.exports.conversation import Conversation, Fact
 from echo_daemon.exports.gemini import Activity
-from echo_daemon.exports.records import records
+from echo_daemon.exports.streaming import records
 
 _GEMINI_FOLDER = re.compile(r"gemini[ -](?!export)\w+|\w gemini$", re.I)
 _HOLDS_CHATS = re.compile(

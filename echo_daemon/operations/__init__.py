@@ -68,9 +68,9 @@ _TABLE = (
         "memory_echo",
         "echo:memory_echo",
         "Look up what the user typed in earlier conversations, in their own words. Use it when they refer to something "
-        "they said before (我之前说过…, “what did I say about…”), or to get this conversation's instructions back after "
-        'compaction (session "current", order "oldest"). Takes keywords or a whole question. A miss names its reason; '
-        'only "not-found" means that it was never said.',
+        "they said before (我之前说过…, “what did I say about…”), or to get this conversation's instructions back "
+        'after compaction (session "current", order "oldest"). Takes keywords or a whole question. A miss names '
+        'its reason; only "not-found" means that it was never said.',
         is_quick=True,
         tool_for=_EVERY_MODEL,
         wording_name="wording:echo_reply",

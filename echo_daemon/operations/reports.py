@@ -80,9 +80,11 @@ def skipped(problems: list[str]) -> list[str]:
 
 
 def migration_started(started: "migration.Started", when: str, command: str) -> str:
-    lines = [f"Took {counted(started['facts'], 'memory', 'memories')} from the export's own list."]
+    lines = []
+    if started["facts"] or not started["conversations"]:
+        lines.append(f"Took {counted(started['facts'], 'memory', 'memories')} from the export's own list.")
     if started["conversations"]:
-        lines = lines[: bool(started["facts"])] + [
+        lines += [
             f"What you typed in {counted(started['conversations'], 'recent conversation')} will be sent, redacted, to "
             f"your DSH model {when}. It keeps at most 10 memories, and no transcript.",
             f"`{command}` shows the result, and `{command} --cancel` calls it off.",

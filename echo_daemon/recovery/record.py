@@ -65,11 +65,12 @@ def head_and_tail(lines: list[Line], size: Callable[[Line], int], room: int) -> 
         return lines, []
 
     def take(candidates: Iterable[Line], room: float) -> list[Line]:
-        taken = []
+        taken: list[Line] = []
         for line in candidates:
             if size(line) > room:
                 # Whole messages, unless one alone would leave this end all but empty.
-                return taken + _shortened(line, size, room) if sum(map(size, taken)) < room else taken
+                is_mostly_empty = sum(size(kept) for kept in taken) < room
+                return taken + _shortened(line, size, room) if is_mostly_empty else taken
             taken.append(line)
             room -= size(line)
         return taken

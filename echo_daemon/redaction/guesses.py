@@ -12,7 +12,10 @@ from itertools import repeat
 from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, Matches, Rule, Span, captured_if
 from echo_daemon.redaction.values import HEX, UUID, is_path, is_placeholder, is_random, is_technical_term, word_share
 
-_PASSWORD_WORDS = r"pass(?:word|wd|phrase|code)s?|pwd|p/?w|htpasswd|add_user|securestring|(?:require|store|key)?pass|pin|psk|creds|credentials?"
+_PASSWORD_WORDS = (
+    r"pass(?:word|wd|phrase|code)s?|pwd|p/?w|(?:require|store|key)?pass|pin|psk|creds|credentials?"
+    r"|htpasswd|add_user|securestring"
+)
 _PASSWORD_ZH = r"密码|密碼|口令|暗号|账密|帐密|授权码|解锁码|提取码"
 _KEY_WORDS = r"secrets?|tokens?|keys?|apikey|appkey|auth|bearer|cookies?|pat|sk|ak"
 _KEY_ZH = r"密钥|秘钥|私钥|密匙|密鑰|金鑰|令牌|凭证|凭据|憑證|加签"
@@ -31,9 +34,9 @@ _ANY_CUE = _either(f"{_PASSWORD_WORDS}|{_KEY_WORDS}|{_LOGIN_WORDS}", f"{_PASSWOR
 _LABEL = _either(
     r"sha-?[0-9]*(?:sum)?s?|md5(?:sum)?|blake[23][bs]?|crc[0-9]*|hash(?:es|ed)?|digests?|checksums?|etag|integrity|h1"
     r"|fingerprint|thumbprint|[ug]uid|[kcot]?ids?|appid|trace(?:parent|id)?|span|commits?|rev(?:ision)?|revert|merged?"
-    r"|git [a-z-]+|tag|branch|version|build|release|image|container|layer|pod|job|order|request|txn?|transaction|nonce|address"
-    r"|serial|blob|tree|cursor|pub(?:lic|lishable)?[ _-]?(?:keys?)?|(?:host|cache|idempotency|primary|site)[ _-]?key"
-    r"|ssh-[a-z0-9]+|nistp[0-9]+|base64(?=,)",
+    r"|git [a-z-]+|tag|branch|version|build|release|image|container|layer|pod|job|order|request|txn?|transaction"
+    r"|nonce|address|serial|blob|tree|cursor|pub(?:lic|lishable)?[ _-]?(?:keys?)?"
+    r"|(?:host|cache|idempotency|primary|site)[ _-]?key|ssh-[a-z0-9]+|nistp[0-9]+|base64(?=,)",
     r"哈希|散列|摘要|校验|指纹|提交|版本|分支|编号|单号|流水号|序列号|订单|公钥|容器|镜像|请求号|交易|地址|链路|主键",
 )
 _REACH, _REACH_AFTER, _LABEL_REACH, _BARE_LABEL_REACH = 100, 60, 24, 60
@@ -55,13 +58,17 @@ _ADDRESS_BEFORE = re.compile(rf"(?:://|\\|/[\w.]+\?)[!#-&(-~{HIDDEN}]*$")
 _SYMBOLS = re.compile(r"[@#!%*&$^+?~]")
 _NOT_A_PASSWORD = re.compile(
     r"""[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[a-z]+@[a-z][a-z0-9-]*  # mail, user@host
-    |[\w/.@-]+@[v^~]?[0-9]+\.[0-9x.]+\S*|[@\#$%^~&*!+-]+[\w.-]*|(?:[A-Za-z]+\#[0-9]{1,3}|(?i:pr|mr|issue|bug)\#[0-9]+)  # package@1.2, flags, PR#12
+    |[\w/.@-]+@[v^~]?[0-9]+\.[0-9x.]+\S*|[@\#$%^~&*!+-]+[\w.-]*  # package@1.2, flags
+    |[A-Za-z]+\#[0-9]{1,3}|(?i:pr|mr|issue|bug)\#[0-9]+
     |[A-Z]{2,10}-[0-9]{1,6}|[A-Z]{1,6}[0-9]{3,7}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+  # tickets, error codes, constants
-    |[0-9][0-9.,T_+x*^-]*[A-Za-z%]{0,8}|[0-9]+(?:-[a-z]+)+|[a-z_.]+[+*%][0-9]{1,2}[a-z]?  # dates, quantities, arithmetic""",
+    |[0-9][0-9.,T_+x*^-]*[A-Za-z%]{0,8}|[0-9]+(?:-[a-z]+)+  # dates, quantities
+    |[a-z_.]+[+*%][0-9]{1,2}[a-z]?  # arithmetic""",
     re.X,
 )
 _WORD_AND_NUMBER = re.compile(r"[A-Za-z]{2,}[-_.@#!%*&$+]?[0-9]{3,}[A-Za-z]{0,3}[.@#!%*&$]*")
+_LONG_AND_MIXED = re.compile(r"(?=.{20})[a-z]*(?:[0-9]+[a-z]+){3,}[0-9]*")
 _NUMBERED_THING = re.compile(r"(?i)(?:event|error|code|status|port|issue|ticket|build|server|office|windows|room)[0-9]")
+_NAME_WITH_A_VERSION = re.compile(r"[A-Za-z]+[0-9]{1,2}(?:[A-Z][a-z]+)+")
 _SHUFFLED = re.compile(r"(?=[0-9]|.*[0-9][a-z])(?=.*[a-z][A-Z]{2}|.*[A-Z]{2}[a-z][A-Z0-9])[A-Za-z0-9]{10,16}")
 _PUBLIC_BLOCK = re.compile(r"-----BEGIN [A-Z0-9 ]*(?:CERTIFICATE|PUBLIC KEY|SIGNATURE|PARAMETERS)[A-Z ]*-----[^-]*")
 _PUBLIC_PREFIX = re.compile(
@@ -94,11 +101,13 @@ def _look_of(value: str) -> Look | None:
         return Look.ANY_VALUE if len(value) < 16 else Look.SECRET
     if is_technical_term(value) or (_NOT_A_PASSWORD.fullmatch(value) and not is_random(value, 16)):
         return None
+    if _NAME_WITH_A_VERSION.fullmatch(value) and word_share(value) > 0.6:
+        return Look.ANY_VALUE
     if value.isalpha() and (value.islower() or value.isupper()):
         return Look.WEAK_PASSWORD if len(value) >= 12 and word_share(value) < 0.5 else None
     if _SYMBOLS.search(value.rstrip("!")) and "/" not in value:
         return Look.SECRET if re.search("[A-Z0-9]", value) else Look.WEAK_PASSWORD
-    if is_random(value, 9) or _SHUFFLED.fullmatch(value):
+    if is_random(value, 9) or _SHUFFLED.fullmatch(value) or _LONG_AND_MIXED.fullmatch(value):
         return Look.SECRET
     if _WORD_AND_NUMBER.fullmatch(value):
         return Look.SECRET if value[0].isupper() and not _NUMBERED_THING.match(value) else Look.WEAK_PASSWORD

@@ -27,7 +27,7 @@ _END_OF_BARE = re.compile(r"&[\w.%\[\]-]+=|[;,][\w .-]+=|</|\\[nr]|[.,;:)\]}>\\]
 _CODE = re.compile(r"[&*!@:(\[{]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*(?:(?P<call>[(\[<].*)|[!?])?")
 _NAME = re.compile(r"[\w.-]+", re.A)
 _ABBREVIATIONS = re.compile(r"(?i)passwd|pwd|(?<![a-z])pw(?![a-z])")
-_WORDING = re.compile(r"[A-Za-z_. -]+[:?!]?")
+_WORDING = re.compile(r"[A-Za-z_. -]+[:?!]?|[a-z]+(?:[A-Z_][a-z]+)+[0-9]")
 _HARMLESS_NAME = re.compile(
     r"(?i)(?:pub(?:lic|lishable)?|cache|primary|foreign|sort|partition|idempotency|object|row|site|host|routing|dedup"
     r"|s3|page|next|continuation|by|com|sur|first|second|one|multi|single|render|low|high|num|max|min)[_.-]?"

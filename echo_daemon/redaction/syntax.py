@@ -138,7 +138,8 @@ RULES = (
     ),
     _argument(r"\bpass:([!#-&(-_a-~]{4,})", "openssl rsa -passin pass:«{a9}»", "openssl rsa -passin pass:$PASS"),
     _argument(
-        r"""(?i)(?:\bidentified(?: with \w+)? by|\bpassword(?: for \S+ *=)? *[ (]) *N?['"]([^'"\s,:)][^'"\s]{3,})['"]""",
+        r"""(?i)(?:\bidentified(?: with \w+)? by|\bpassword(?: for \S+ *=)? *[ (])"""
+        r""" *N?['"]([^'"\s,:)][^'"\s]{3,})['"]""",
         "CREATE USER app IDENTIFIED BY '«{a9}»';",
         "CREATE USER app IDENTIFIED BY '<password>';",
     ),

@@ -16,7 +16,8 @@ _SAMPLE = 256  # enough to judge any value by
 HEX = re.compile(r"(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)")
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 _PLACEHOLDER = re.compile(
-    r"""^(?:\$[{(]|\$[A-Za-z_][A-Za-z_:]*[0-9]?$|\$[0-9]$|%\(?\w+[%)]|\#?%[-0-9]*[sdxv](?:\W|$)|\{[{\w%]*[\w .}]*$|\{\{|\#\{
+    r"""^(?:\$[{(]|\$[A-Za-z_][A-Za-z_:]*[0-9]?$|\$[0-9]$
+    |%\(?\w+[%)]|\#?%[-0-9]*[sdxv](?:\W|$)|\{[{\w%]*[\w .}]*$|\{\{|\#\{
     |<[^>]*>?$|\[.*\]$|@\w+@$|__\w+__$|ENC[(\[])
     |\$\{|\*{3}|x{4}|\.{3}|…|•|\uffff|^(.)\1+$|^x+$
     |(?:^|[^a-z])(?:your|redacted|placeholder|todo|tbd|dummy|fake|example|sample|insert|replace)(?:[^a-z]|$)

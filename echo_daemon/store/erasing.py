@@ -55,6 +55,16 @@ def apply_rewrites(store: Store, rewrites: list[Rewrite]) -> None:
             store.set_state("unerased", 1)
 
 
+def compact(store: Store) -> None:
+    """Merge the index into one segment and rewrite the file without its free space. Lookups are faster for it too."""
+    with store.writing():
+        store.run("INSERT INTO terms (terms) VALUES ('optimize')")
+    store.run("VACUUM")
+    is_blocked, *_ = store.value("PRAGMA wal_checkpoint(TRUNCATE)")
+    if is_blocked:
+        raise apsw.BusyError("another process is still reading the store")
+
+
 def erase(store: Store) -> list[Path]:
     """Returns the backups that it deleted: they are damaged, so the text cannot be picked out of them."""
     backups = sorted(store.path.parent.glob(BACKUPS))
@@ -62,12 +72,8 @@ def erase(store: Store) -> list[Path]:
         for backup in backups:
             backup.unlink(missing_ok=True)
         with store.writing():
-            store.run("INSERT INTO terms (terms) VALUES ('optimize')")
             store.set_state("unerased", 2)  # a deletion from now on sets it back to 1, and so is not taken for done
-        store.run("VACUUM")
-        is_blocked, *_ = store.value("PRAGMA wal_checkpoint(TRUNCATE)")
-        if is_blocked:
-            raise apsw.BusyError("another process is still reading the store")
+        compact(store)
         with store.writing():
             store.run("DELETE FROM state WHERE name = 'unerased' AND value = 2")
     except (apsw.BusyError, apsw.FullError, apsw.IOError, OSError) as error:

@@ -19,6 +19,8 @@ from echo_daemon.store.upkeep import keep_up
 from echo_daemon.store.writing import add_messages, prepare
 
 _DAMAGE = (apsw.Error, UnicodeDecodeError)
+# The start of every store: SQLite's name, 4 KB pages, WAL. SQLite opens no file in which it is damaged.
+_HEADER = b"SQLite format 3\0\x10\0\2\2\0\x40\x20\x20"
 _FILES = ("", "-wal", "-shm")
 
 
@@ -79,6 +81,8 @@ def repair(folder: Path, settings: Settings) -> Repair:
         for suffix in _FILES[:2]:
             with suppress(FileNotFoundError):
                 shutil.copy(f"{path}{suffix}", f"{backup}{suffix}")
+        with backup.open("r+b") as file:
+            file.write(_HEADER)
         with closing(apsw.Connection(str(backup))) as old, new.writing():
             old.execute("PRAGMA writable_schema = ON")  # tolerates a file that is shorter than its header says
             _salvage(old, new)

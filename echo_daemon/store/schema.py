@@ -31,6 +31,7 @@ MIGRATIONS = (
     CREATE INDEX messages_by_session ON messages (session, said_at);
 
     CREATE VIRTUAL TABLE terms USING fts5 (tokens, content='', detail=none, columnsize=0, tokenize="{_TOKENIZER}");
+    INSERT INTO terms (terms, rank) VALUES ('automerge', 8), ('hashsize', 8388608);
 
     CREATE TABLE logs (
         path BLOB PRIMARY KEY,

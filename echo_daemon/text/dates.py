@@ -79,9 +79,9 @@ _YEAR_LAST = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})(?:[-/.]([0-9]{4}|[0-9]{2
 
 def time_zone(name: str | None) -> tzinfo | None:
     """An IANA name or an offset such as +08:00. None is this machine's zone."""
+    if not name:
+        return None
     try:
-        if not name:
-            return None
         return datetime.strptime(name, "%z").tzinfo if name[0] in "+-" else ZoneInfo(name)
     except (ValueError, KeyError, OSError):
         raise BadRequest(f"unknown time zone {name[:60]!r}; use a name such as Asia/Shanghai") from None

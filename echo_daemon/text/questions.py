@@ -38,7 +38,7 @@ def _length_in_words(folded: str) -> float:
 
 
 def is_question(folded: str) -> bool:
-    return _length_in_words(folded) >= 3 and bool(_ASKS.search(folded))
+    return _length_in_words(folded) >= 2 and bool(_ASKS.search(folded))
 
 
 def is_sentence(folded: str) -> bool:

@@ -15,24 +15,20 @@ ENGLISH = frozenset(
     remember recall earlier previously regarding""".split()
 )
 
-CHINESE_PHRASES = re.compile(
-    "|".join(
-        sorted(
-            """我们 你们 他们 她们 它们 咱们 自己 什么样 什么时候 为什么 什么 怎么样 怎么办 怎么 怎样 如何 哪些 哪个 哪里 哪儿 哪一 哪种
-            多少 多久 是否 是不是 有没有 能不能 可不可以 可以 这个 那个 这些 那些 这样 那样 这里 那里 这么 那么 这天 那天 一个 一些 一下 一点
-            上次 上回 之前 以前 先前 曾经 当时 刚才 最近 已经 还是 或者 但是 因为 所以 如果 然后 而且 就是 还有 关于 有关 对于 来着 请问
-            记得 记不记得 告诉 说过 提到过 提到 提过 提起 聊过 聊到 讲过 谈到 谈过 问过 讨论过 帮我 给我 觉得 知道 时候 事情 东西 真的
-            非常 特别""".split(),
-            key=len,
-            reverse=True,
-        )
-    )
-)
+_PHRASES = """
+    我们 你们 他们 她们 它们 咱们 自己 什么样 什么时候 为什么 什么 怎么样 怎么办 怎么 怎样 如何 哪些 哪个 哪里
+    哪儿 哪一 哪种 多少 多久 是否 是不是 有没有 能不能 可不可以 可以 这个 那个 这些 那些 这样 那样 这里 那里
+    这么 那么 这天 那天 一个 一些 一下 一点 上次 上回 之前 以前 先前 曾经 当时 刚才 最近 已经 还是 或者 但是
+    因为 所以 如果 然后 而且 就是 还有 关于 有关 对于 来着 请问 记得 记不记得 告诉 说过 提到过 提到 提过 提起
+    聊过 聊到 讲过 谈到 谈过 问过 讨论过 帮我 给我 觉得 知道 时候 事情 东西 真的 非常 特别 用来 做什么 干什么
+    干嘛 怎么回事 到底 究竟 应该 需要 打算 想要 来说 的话 之类 什么的 哪天 几号 那次 这次 一次 现在
+""".split()
+CHINESE_PHRASES = re.compile("|".join(sorted(_PHRASES, key=len, reverse=True)))
 
 # These break a run of Chinese: no word worth searching for reaches across them.
 CHINESE_PARTICLES = re.compile("(?<!目)的|了(?!解)|[我你您他她它吗呢吧啊呀哦嘛啦嗯啥谁哪是]")
 
 # These are no subject by themselves, but are half of many words.
 CHINESE_WEAK = frozenset(
-    "在有和与及或也都就还又很太最不没这那个些一么之其把被给让对从向于为以而但要会能可说过着得地到来去上下中里们请几"
+    "在有和与及或也都就还又很太最不没这那个些一么之其把被给让对从向于为以而但要会能可说过着得地到来去上下中里们请几用做想叫"
 )

@@ -5,6 +5,7 @@ Whole words let matches be counted without being read. Stems, also of the parts 
 """
 
 import re
+import threading
 import unicodedata
 import zlib
 from functools import cache, lru_cache
@@ -70,14 +71,16 @@ def camel_parts(text: str) -> list[str]:
     return [part.lower() for word in humped if len(word) <= _LONGEST_WORD for part in _CAMEL_PARTS.findall(word)]
 
 
-@lru_cache(maxsize=8192)
-def _stem(word: str) -> str:
-    # A stemmer must not be shared between threads, and is cheap to make.
-    return _STEM_MARK + str(Stemmer.Stemmer("english", 0).stemWord(_IRREGULAR.get(word, word)))
+class _PerThread(threading.local):
+    def __init__(self) -> None:
+        self.stemmer = Stemmer.Stemmer("english", 0)
+
+
+_OWN = _PerThread()
 
 
 def stem(word: str) -> str:
-    return _stem(word[:_LONGEST_WORD])
+    return f"{_STEM_MARK}{_OWN.stemmer.stemWord(_IRREGULAR.get(word, word[:_LONGEST_WORD]))}"
 
 
 def whole_word(piece: str) -> str | None:
@@ -85,25 +88,28 @@ def whole_word(piece: str) -> str | None:
     return _WORD_MARK + piece if 3 < len(piece) <= _LONGEST_WHOLE_WORD and piece.isalpha() and piece.isascii() else None
 
 
-def _run_tokens(run: str) -> set[str]:
-    inside = words(run)
-    return {run[i : i + 3] for i in range(len(run))}.union(
-        run, map(stem, inside), filter(None, map(whole_word, inside))
-    )
-
-
 @lru_cache(maxsize=8192)
-def _word_tokens(run: str) -> tuple[str, ...]:
-    return tuple(_run_tokens(run))
+def _word_tokens(word: str) -> str:
+    return f"{stem(word)} {whole_word(word) or ''}"
+
+
+def _run_tokens(run: str) -> str:
+    grams = {run[i : i + 3] for i in range(len(run) - 1)}
+    return " ".join((*grams, *map(_word_tokens, set(words(run)))))
+
+
+_common_run_tokens = lru_cache(maxsize=8192)(_run_tokens)
 
 
 def index_tokens(text: str) -> str:
-    tokens = set(map(stem, camel_parts(text)))
-    for chinese, other in set(runs(fold(text))):
+    """Some are repeated: FTS5 drops those faster than Python could."""
+    folded = fold(text)
+    tokens = [*set(folded), *map(stem, camel_parts(text))]
+    for chinese, other in set(runs(folded)):
         if chinese:
-            tokens.update(chinese, map(add, chinese, chinese[1:]))
+            tokens += set(map(add, chinese, chinese[1:]))
         else:
-            tokens.update(_word_tokens(other) if len(other) < 14 else _run_tokens(other))
+            tokens.append(_common_run_tokens(other) if len(other) < 12 else _run_tokens(other))
     return " ".join(tokens)
 
 

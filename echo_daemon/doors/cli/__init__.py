@@ -88,7 +88,7 @@ def _run(arguments: list[str]) -> int:
     except typer.Abort:
         raise Failure("stopped; nothing was changed") from None
     except typer.TyperException as error:
-        complaint = error.format_message()  # type: ignore[attr-defined]
+        complaint = error.format_message()
         if complaint.startswith("Usage:"):
             print(complaint)
             return BadRequest.exit_status

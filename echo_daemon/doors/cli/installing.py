@@ -41,7 +41,8 @@ def setup(
         if manager:
             manager.install()
             say(
-                f"Installed {manager.path}. The daemon answers (pid {process.wait_for_daemon(config)}), and starts at every login."
+                f"Installed {manager.path}, which starts it at every login.",
+                f"The daemon answers (pid {process.wait_for_daemon(config)}).",
             )
         else:
             process.stop_if_outdated(config)
@@ -56,7 +57,8 @@ def setup(
 def _first_scan(retention_days: int, config_file: str) -> None:
     scanned, seen = call("scan"), call("overview")
     say(
-        f"Read {counted(scanned['logs'], 'log')}: {counted(scanned['messages'], 'message')}, {scanned['added']:,} of them new."
+        f"Read {counted(scanned['logs'], 'log')}: "
+        f"{counted(scanned['messages'], 'message')}, {scanned['added']:,} of them new."
     )
     if scanned["unreadable"]:
         say(f"{len(scanned['unreadable']):,} could not be read in full; `echod status` names them.")
@@ -66,7 +68,8 @@ def _first_scan(retention_days: int, config_file: str) -> None:
         say(*(f"{project['messages']:>9,}  {project['path']}" for project in seen["projects"][:_PROJECTS_NAMED]))
     say(
         f"{seen['live']:,} are live and {seen['expired']:,} have faded; --include-expired finds those.",
-        f"To change that, set retention_days (now {retention_days}; 0 never fades), auto_scan_days or exclude in {config_file}.",
+        f"To change that, set retention_days (now {retention_days}; 0 never fades), "
+        f"auto_scan_days or exclude in {config_file}.",
     )
 
 

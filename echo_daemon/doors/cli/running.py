@@ -26,7 +26,8 @@ def scan(as_json: Json = False) -> None:
     """
 
     def words(result: "Scanned") -> str:
-        totals = f"{counted(result['added'], 'new message')}; {result['messages']:,} stored, from {counted(result['logs'], 'log')}."
+        added, logs = counted(result["added"], "new message"), counted(result["logs"], "log")
+        totals = f"{added}; {result['messages']:,} stored, from {logs}."
         return "\n".join((totals, *_unreadable(result["unreadable"])))
 
     report(call("scan"), as_json, words)

@@ -11,7 +11,8 @@ from typer import Argument, Option
 from echo_daemon.config import load_config
 from echo_daemon.doors.cli.terminal import Json, absolute, call, local_time, report, write_exactly, write_json
 from echo_daemon.errors import BadRequest
-from echo_daemon.operations import Context, reports, transfer
+from echo_daemon.operations import reports, transfer
+from echo_daemon.operations.context import Context
 from echo_daemon.store.database import explained
 from echo_daemon.text.display import counted, inert, one_line
 
@@ -58,7 +59,8 @@ def _outcome(result: transfer.Imported) -> str:
         lines.append(f"{result['excluded']:,} belong to excluded projects.")
     if result["forgotten"] or result["memories"]:
         lines.append(
-            f"Also {counted(result['forgotten'], 'forgotten id')} and {counted(result['memories'], 'memory', 'memories')}."
+            f"Also {counted(result['forgotten'], 'forgotten id')} "
+            f"and {counted(result['memories'], 'memory', 'memories')}."
         )
     if result["unreadable"]:
         lines += f"{result['unreadable']:,} could not be read.", *reports.skipped(result["problems"])

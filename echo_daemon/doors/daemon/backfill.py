@@ -10,7 +10,7 @@ from echo_daemon.config import load_config
 from echo_daemon.dsh.finding import look_at
 from echo_daemon.echo.scanning import read_logs
 from echo_daemon.errors import Failure
-from echo_daemon.operations import Context
+from echo_daemon.operations.context import Context
 from echo_daemon.store.database import explained
 
 

@@ -13,7 +13,8 @@ from echo_daemon import __version__
 from echo_daemon.doors.daemon.journal import record_bug
 from echo_daemon.doors.daemon.tailer import Tailer
 from echo_daemon.errors import BadRequest, Failure
-from echo_daemon.operations import OPERATIONS, Context, Operation, tools
+from echo_daemon.operations import OPERATIONS, Operation, tools
+from echo_daemon.operations.context import Context
 
 MAX_REQUEST_BYTES = 2**20
 _PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INTERNAL_ERROR = -32700, -32600, -32601, -32603

@@ -1,12 +1,13 @@
-"""Our entry in `$DSH_HOME/cordis.patch.yml`. DSH will not start if that file is bad, and the rest of it is the user's."""
+"""Our entry in `$DSH_HOME/cordis.patch.yml`. DSH will not start if it is bad, and the rest is the user's."""
 
 import io
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from ruamel.yaml import YAML, YAMLError
+from ruamel.yaml import YAML
 from ruamel.yaml.comments import CommentedSeq
+from ruamel.yaml.error import YAMLError
 
 from echo_daemon.errors import Failure
 
@@ -57,6 +58,7 @@ class PatchFile:
 
     def _dumped(self) -> str:
         output = io.StringIO()
+        self._rows.fa.set_block_style()
         self._yaml.dump(self._rows or [], output)
         # ruamel.yaml hangs each comment on an entry, and so loses those of an empty list or of a removed entry.
         comments = (line.strip() for line in self._text.splitlines() if line.lstrip().startswith("#"))

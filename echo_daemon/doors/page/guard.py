@@ -36,7 +36,7 @@ class Guard:
         own = f"http://{headers.get('host')}"
         if headers.get("host") not in self._hosts or headers.get("origin", own) != own:
             return PlainTextResponse("foreign Host or Origin", 403)
-        is_static = scope["method"] in ("GET", "HEAD") and not scope["path"].startswith("/api")
+        is_static = scope["method"] in ("GET", "HEAD") and not scope["path"].startswith("/api/")
         if not is_static and not secrets.compare_digest(headers.get("authorization", "").encode(), self._credentials):
             return PlainTextResponse("open the address that `echod ui` printed", 401)
         return None

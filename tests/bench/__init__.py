@@ -1,0 +1,1 @@
+"""The project's benchmark: `python -m bench`, from the tests folder. docs/performance.md has the method."""
