@@ -10,10 +10,20 @@ from enum import Enum, auto
 from itertools import repeat
 
 from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, Matches, Rule, Span, captured_if
-from echo_daemon.redaction.values import HEX, UUID, is_path, is_placeholder, is_random, is_technical_term, word_share
+from echo_daemon.redaction.values import (
+    HEX,
+    PUBLIC_PREFIX,
+    UUID,
+    is_path,
+    is_placeholder,
+    is_random,
+    is_technical_term,
+    is_word,
+    word_share,
+)
 
 _PASSWORD_WORDS = (
-    r"pass(?:word|wd|phrase|code)s?|pwd|p/?w|(?:require|store|key)?pass|pin|psk|creds|credentials?"
+    r"pass(?:word|wd|phrase|code)s?|pwd|p/?w|(?:require|store|key)?pass|psk|creds|credentials?"
     r"|htpasswd|add_user|securestring"
 )
 _PASSWORD_ZH = r"密码|密碼|口令|暗号|账密|帐密|授权码|解锁码|提取码"
@@ -23,17 +33,22 @@ _LOGIN_WORDS = r"log ?in|logged in|sign in|unlock|authenticat[a-z]+"
 _LOGIN_ZH = r"鉴权|认证|登录|登陆|登入|账号|帐号|签名"
 
 
-def _either(english: str, chinese: str) -> re.Pattern[str]:
+def _either(english: str, chinese: str, unless: str = "[a-z]") -> re.Pattern[str]:
     """English words, also as a part of an identifier. `\\b` would see no boundary beside Chinese."""
-    return re.compile(rf"(?:(?<![A-Za-z])|(?<=[a-z])(?=[A-Z]))(?i:{english})(?![a-z])|{chinese}")
+    return re.compile(rf"(?:(?<![A-Za-z])|(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z]))(?i:{english})(?!{unless})|{chinese}")
 
 
-_PASSWORD_CUE = _either(_PASSWORD_WORDS, _PASSWORD_ZH)
-_KEY_CUE = _either(_KEY_WORDS, _KEY_ZH)
-_ANY_CUE = _either(f"{_PASSWORD_WORDS}|{_KEY_WORDS}|{_LOGIN_WORDS}", f"{_PASSWORD_ZH}|{_KEY_ZH}|{_LOGIN_ZH}")
+def _cue(english: str, chinese: str) -> re.Pattern[str]:
+    """Not the start of a longer name: `password_policy.pdf` and `TokenStore` introduce no credential."""
+    return _either(english, chinese, unless="[a-z]|[_./-][a-z]{3}|[A-Z][a-z]{3,}(?![A-Za-z0-9@#!%*&_-]*[0-9])")
+
+
+_PASSWORD_CUE = _cue(f"{_PASSWORD_WORDS}|pin", _PASSWORD_ZH)
+_KEY_CUE = _cue(_KEY_WORDS, _KEY_ZH)
+_ANY_CUE = _cue(f"{_PASSWORD_WORDS}|{_KEY_WORDS}|{_LOGIN_WORDS}", f"{_PASSWORD_ZH}|{_KEY_ZH}|{_LOGIN_ZH}")
 _LABEL = _either(
     r"sha-?[0-9]*(?:sum)?s?|md5(?:sum)?|blake[23][bs]?|crc[0-9]*|hash(?:es|ed)?|digests?|checksums?|etag|integrity|h1"
-    r"|fingerprint|thumbprint|[ug]uid|[kcot]?ids?|appid|trace(?:parent|id)?|span|commits?|rev(?:ision)?|revert|merged?"
+    r"|fingerprint|thumbprint|[ug]uid|(?:[kcot]|tx)?ids?|appid|trace(?:parent|id)?|span|commits?|rev(?:ision)?|revert|merged?"
     r"|git [a-z-]+|tag|branch|version|build|release|image|container|layer|pod|job|order|request|txn?|transaction"
     r"|nonce|address|serial|blob|tree|cursor|pub(?:lic|lishable)?[ _-]?(?:keys?)?"
     r"|(?:host|cache|idempotency|primary|site)[ _-]?key|ssh-[a-z0-9]+|nistp[0-9]+|base64(?=,)",
@@ -50,6 +65,7 @@ _LINKING = re.compile(
     r"|[就还都也]?是|[为了码填]|改成?|换成|设[置成]?|重置成?|用的?|默认)*"
 )
 _STATING = re.compile(r"(?:\b(?:is|to|it's)|[:：—是为成持用])[\s\"'`]*$")
+_PINNED = re.compile(r"(?i)\bpin|\b(?:at|since|in|from|before|after) $")
 _UNIT = re.compile(
     r"(?i) ?(?:[位个次秒分天小条字年月毫轮行%]|char|digit|bit|byte|sec|min|ms|time|round|iter|token|day)"
 )
@@ -60,7 +76,7 @@ _NOT_A_PASSWORD = re.compile(
     r"""[\w.+-]+@[\w-]+(?:\.[\w-]+)+|[a-z]+@[a-z][a-z0-9-]*  # mail, user@host
     |[\w/.@-]+@[v^~]?[0-9]+\.[0-9x.]+\S*|[@\#$%^~&*!+-]+[\w.-]*  # package@1.2, flags
     |[A-Za-z]+\#[0-9]{1,3}|(?i:pr|mr|issue|bug)\#[0-9]+
-    |[A-Z]{2,10}-[0-9]{1,6}|[A-Z]{1,6}[0-9]{3,7}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+  # tickets, error codes, constants
+    |[A-Z]{2,10}(?:-[0-9]{1,10})+|[A-Z]{1,6}[0-9]{3,7}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+  # tickets, error codes, constants
     |[0-9][0-9.,T_+x*^-]*[A-Za-z%]{0,8}|[0-9]+(?:-[a-z]+)+  # dates, quantities
     |[a-z_.]+[+*%][0-9]{1,2}[a-z]?  # arithmetic""",
     re.X,
@@ -71,13 +87,11 @@ _NUMBERED_THING = re.compile(r"(?i)(?:event|error|code|status|port|issue|ticket|
 _NAME_WITH_A_VERSION = re.compile(r"[A-Za-z]+[0-9]{1,2}(?:[A-Z][a-z]+)+")
 _SHUFFLED = re.compile(r"(?=[0-9]|.*[0-9][a-z])(?=.*[a-z][A-Z]{2}|.*[A-Z]{2}[a-z][A-Z0-9])[A-Za-z0-9]{10,16}")
 _PUBLIC_BLOCK = re.compile(r"-----BEGIN [A-Z0-9 ]*(?:CERTIFICATE|PUBLIC KEY|SIGNATURE|PARAMETERS)[A-Z ]*-----[^-]*")
-_PUBLIC_PREFIX = re.compile(
-    r"sha[0-9]+-|AAAA[BCE]|MIGfMA0|MIIBIjAN|MIICIjAN|MFkwEw|MCowBQ|pk_|age1|Qm|bafy|iVBOR|/9j/|R0lGOD"
-)
 _ID_OR_PATH_INSIDE = re.compile(
     r"(?:^|[/_-])[0-9a-f]{12,}(?:[/_-]|$)|[0-9a-f]{8}-[0-9a-f]{4}-|(?:/[a-z]{3,}){2}|^[a-z0-9]+(?:[_-][a-z0-9]+){3}"
 )
 _FILE_AFTER = re.compile(r"[ \t]+\*?(?:[\w./-]{0,200}[./]\w|-$)", re.M)
+_PATH_BEFORE = re.compile(r"(?:[\\@]|(?<!v1)\.)$")
 _PATH_AFTER = re.compile(r"\.[a-z]|\\\w\w")
 
 
@@ -85,7 +99,7 @@ class Look(Enum):
     """From what needs the least context to count as a credential to what needs the most."""
 
     SECRET = auto()
-    UUID = auto()
+    ID = auto()
     WEAK_PASSWORD = auto()
     ANY_VALUE = auto()
 
@@ -95,8 +109,8 @@ def _look_of(value: str) -> Look | None:
         return (Look.WEAK_PASSWORD if len(value) >= 6 else Look.ANY_VALUE) if len(value) >= 4 else None
     if len(value) < 6 or is_placeholder(value) or is_path(value):
         return None
-    if UUID.fullmatch(value):
-        return Look.UUID
+    if UUID.fullmatch(value) or (len(value) == 40 and HEX.fullmatch(value)):
+        return Look.ID
     if HEX.fullmatch(value):
         return Look.ANY_VALUE if len(value) < 16 else Look.SECRET
     if is_technical_term(value) or (_NOT_A_PASSWORD.fullmatch(value) and not is_random(value, 16)):
@@ -104,7 +118,7 @@ def _look_of(value: str) -> Look | None:
     if _NAME_WITH_A_VERSION.fullmatch(value) and word_share(value) > 0.6:
         return Look.ANY_VALUE
     if value.isalpha() and (value.islower() or value.isupper()):
-        return Look.WEAK_PASSWORD if len(value) >= 12 and word_share(value) < 0.5 else None
+        return Look.WEAK_PASSWORD if len(value) >= 12 and not is_word(value[:12]) else None
     if _SYMBOLS.search(value.rstrip("!")) and "/" not in value:
         return Look.SECRET if re.search("[A-Z0-9]", value) else Look.WEAK_PASSWORD
     if is_random(value, 9) or _SHUFFLED.fullmatch(value) or _LONG_AND_MIXED.fullmatch(value):
@@ -135,8 +149,10 @@ def _is_cued(look: Look, text: str, start: int, end: int) -> bool:
         return bool(
             _ANY_CUE.search(text, max(0, start - _REACH), start) or _ANY_CUE.search(text, end, end + _REACH_AFTER)
         )
-    if look is Look.UUID:
-        return max(_last(_KEY_CUE, text, start, 32), _last(_PASSWORD_CUE, text, start, 32)) >= 0
+    if look is Look.ID:
+        return max(_last(_KEY_CUE, text, start, 48), _last(_PASSWORD_CUE, text, start, 24)) >= 0 and not _PINNED.search(
+            text, max(0, start - 24), start
+        )
     cue = _last(_PASSWORD_CUE, text, start, 60)
     if cue < 0 or _UNIT.match(text, end) or _ACCOUNT_BEFORE.search(text, cue, start):
         return False
@@ -165,9 +181,9 @@ def _near_a_cue(text: str, matches: Matches) -> Iterator[Span]:
             (look := _look_of(value))
             and _is_cued(look, text, start, end)
             and not _NAME_OR_CALL_AFTER.match(text, end)
-            and not _is_called_harmless(text, start, _LABEL_REACH)
+            and not _is_called_harmless(text, start, _LABEL_REACH if len(value) < 32 else _BARE_LABEL_REACH)
             and not _is_in_address(text, start)
-            and not _PUBLIC_PREFIX.match(value)
+            and not PUBLIC_PREFIX.match(value)
         ):
             yield start, end
 
@@ -184,8 +200,8 @@ def _bare(text: str, matches: Matches) -> Iterator[Span]:
             continue
         if (
             start - kept_until <= 8  # the next of a list, or the next line of the same value
-            or _PUBLIC_PREFIX.match(value)
-            or text.endswith(("\\", "@", "."), 0, start)
+            or PUBLIC_PREFIX.match(value)
+            or _PATH_BEFORE.search(text, max(0, start - 12), start)
             or _PATH_AFTER.match(text, end)
             or (_is_in_address(text, start) and not text.endswith("=", 0, start))
             or _is_called_harmless(text, start, _BARE_LABEL_REACH)
@@ -209,7 +225,7 @@ RULES = (
         "the password for staging is «{a12}», 数据库的密码我改成了«Lanzhou@{d4}»",
         "the password is hashed with Argon2id, 密钥是RSA2048的, the token bug came in with commit {h40}",
         _near_a_cue,
-        trigger=rf"(?i)(?:{_PASSWORD_WORDS}|{_KEY_WORDS}|{_LOGIN_WORDS})\b|{_PASSWORD_ZH}|{_KEY_ZH}|{_LOGIN_ZH}",
+        trigger=rf"(?i)(?:{_PASSWORD_WORDS}|pin|{_KEY_WORDS}|{_LOGIN_WORDS})\b|{_PASSWORD_ZH}|{_KEY_ZH}|{_LOGIN_ZH}",
     ),
     Rule(
         "secret",

@@ -8,7 +8,15 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from echo_daemon.redaction.rule import Matches, Rule, Span
-from echo_daemon.redaction.values import UUID, is_path, is_placeholder, is_random, is_technical_term, word_share
+from echo_daemon.redaction.values import (
+    PUBLIC_PREFIX,
+    UUID,
+    is_path,
+    is_placeholder,
+    is_random,
+    is_technical_term,
+    word_share,
+)
 
 _SUFFIX = r"(?:[_.-]?(?:[0-9]{1,2}|prod|dev|test|staging|old|new|value|base|b64|base64|hex|data|str|string))?"
 _LINK = (
@@ -30,8 +38,9 @@ _ABBREVIATIONS = re.compile(r"(?i)passwd|pwd|(?<![a-z])pw(?![a-z])")
 _WORDING = re.compile(r"[A-Za-z_. -]+[:?!]?|[a-z]+(?:[A-Z_][a-z]+)+[0-9]")
 _HARMLESS_NAME = re.compile(
     r"(?i)(?:pub(?:lic|lishable)?|cache|primary|foreign|sort|partition|idempotency|object|row|site|host|routing|dedup"
-    r"|s3|page|next|continuation|by|com|sur|first|second|one|multi|single|render|low|high|num|max|min)[_.-]?"
-    r"(?:key|token|pass)$"
+    r"|s3|page|next|continuation|num|max|min)[_. -]?(?:key|token)$"
+    r"|(?:by|com|sur|first|second|one|multi|single|render|low|high)[_.-]?pass$"
+    r"|(?:checksum|hash|sha256)[/_.-]\w+$|\barn:[\w:-]+$"
 )
 _CREDENTIAL_WORD = re.compile(r"(?i)pass(?!w0)|pwd|secret|token|key|cred|auth|^pw$|hash")
 _VOCABULARY = frozenset(
@@ -80,7 +89,7 @@ def _is_token(found: Assignment) -> bool:
     if not value.isascii() or " " in value or (not found.is_quoted and re.match(r"[\w./:]*[(\[]", value)):
         return False
     has_digits = bool(re.search("[0-9]{3}", value)) and "." not in value and not is_technical_term(value)
-    if len(value) >= 12 and value.isalnum() and word_share(value) < 0.3 and not value.isdigit():
+    if len(value) >= 12 and value.replace(".", "", 1).isalnum() and word_share(value) < 0.3 and not value.isdigit():
         return True
     return is_random(value, 8) or (has_digits and len(value) >= (12 if value.isdigit() else 8))
 
@@ -101,7 +110,10 @@ def _assignments(text: str, matches: Matches) -> Iterator[tuple[Assignment, Span
         if group == "bare" and (stop := _END_OF_BARE.search(value)) and not is_placeholder(value[: stop.end()]):
             end, value = start + stop.start(), value[: stop.start()]
         name = _NAME.findall(text, max(0, match.start() - 40), match.end(1))[-1]
-        if value and not (is_placeholder(value) or is_path(value) or _HARMLESS_NAME.search(name)):
+        is_harmless = _HARMLESS_NAME.search(text, max(0, match.start() - 120), match.end(1)) or PUBLIC_PREFIX.match(
+            value
+        )
+        if value and not (is_placeholder(value) or is_path(value) or is_harmless):
             yield Assignment(name, match[2], value, group != "bare", text[end : end + 2]), (start, end)
 
 
@@ -131,7 +143,7 @@ RULES = (
     _rule(
         "token",
         r"token|(?:api|app|access|private|auth|master|license|signing|encryption|account|subscription|client|admin|aes)"
-        r"[_ -]?key|credentials?|auth|[_.-]pat|\bsk|[A-Z]_SK",
+        r"[_ -]?key|credentials?|[cx]srf|auth|[_.-]pat|\bsk|[A-Z]_SK",
         _is_token,
         "https://example.com/a?token=«{a24}»&page=2 --api-key «{h32}»",
         "max_tokens=4096, token = await getToken(), token: str",

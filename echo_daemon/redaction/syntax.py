@@ -136,6 +136,11 @@ RULES = (
         "docker run -u 1000:1000 web",
         value=r"""['"]?[\w.@\\-]+[:%,]([!#-&(-_a-~]+)""",
     ),
+    _argument(
+        r"""(?i)(?:passphrase|seed phrase|助记词)(?: is| was|是|为)? ?["“「]([a-z]+(?: [a-z]+){2,})["”」]""",
+        'unlock it with the passphrase "«correct horse battery»"',
+        'it says passphrase "required"',
+    ),
     _argument(r"\bpass:([!#-&(-_a-~]{4,})", "openssl rsa -passin pass:«{a9}»", "openssl rsa -passin pass:$PASS"),
     _argument(
         r"""(?i)(?:\bidentified(?: with \w+)? by|\bpassword(?: for \S+ *=)? *[ (])"""
