@@ -115,6 +115,7 @@ def test_purge_asks_and_deletes_only_what_is_ours(home):
         "[]\n",
         "# only a note\n",
         "# a note\n[]\n",
+        "[] # beside it\n",
         USERS_PATCH,
         "\ufeff" + USERS_PATCH.replace("\n", "\r\n"),
         "[{id: a}]",
@@ -129,7 +130,7 @@ def test_the_patch_file_keeps_what_is_the_users(tmp_path, text):
     path.write_text(f"{added}# added later\n", encoding="utf-8")
     removed = PatchFile(path).without_plugin()
     for kept in (text or "").lstrip("\ufeff").replace("[]", "").strip("[]").splitlines():
-        assert kept in added and kept in removed
+        assert kept.strip() in added and kept.strip() in removed
     assert ("echo-daemon" in removed, "# added later" in removed) == (False, True)
 
 

@@ -128,6 +128,26 @@ def test_claudes_own_notes_need_no_model(home, tmp_path):
     assert values(home) == ["Writes Rust"]
 
 
+def test_facts_that_differ_in_a_negation_or_a_number_are_all_kept(home, tmp_path):
+    facts = ["User uses tabs in Python", "User does not use tabs in Python", "User runs Java 17", "User runs Java 21"]
+    (path := tmp_path / "memory.json").write_text(json.dumps([{"content": fact} for fact in facts]))
+    home.call("migration_start", file=str(path))
+    assert (values(home), recalled(home, "add a user table")) == (facts, [])
+
+
+@pytest.mark.parametrize(
+    ("line", "pair"),
+    [
+        ("add 缩进 indent = 4", ("缩进", "indent = 4")),
+        ("add “commit style” don't shout", ("commit style", "don't shout")),
+    ],
+)
+def test_the_slash_command_takes_a_value_as_it_is_typed(home, line, pair):
+    for typed in (line, f"edit 1 {pair[1]}", f"rename 1 {pair[0]}"):
+        home.call("dsh_command", name="memory", input=typed)
+        assert [(entry["key"], entry["value"]) for entry in home.call("memory_list")["entries"]] == [pair]
+
+
 def test_a_zip_in_the_inbox_waits_until_it_is_whole_and_is_taken_once(home, export, tmp_path):
     (dropped := home.path / "memory-migration/inbox/x.zip").parent.mkdir(parents=True)
     dropped.write_bytes((tmp_path / "export.zip").read_bytes()[:-10])

@@ -87,7 +87,7 @@ def test_the_calendar_and_the_project_filter(page):
 
 def test_markup_stays_text(page):
     page.fill("#search", "script")
-    expect(page.locator("#results article p")).to_have_text(MARKUP)
+    expect(page.locator("#results article p")).to_have_text([MARKUP])
     expect(page.locator("#results .tag")).to_have_text("<b>shop")
     assert (page.title(), page.locator("main script, main img").count()) == ("echod", 0)
 

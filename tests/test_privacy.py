@@ -69,6 +69,7 @@ def test_forgotten_text_is_erased_while_the_daemon_serves_and_never_returns(home
             log.append(*([typed(f"{PRIVATE} {batch}"), titled(PRIVATE)] if batch % 10 == 3 else [typed("ok")]))
             daemon.echo()
         fork = log.fork()
+        home.log().append(titled(f"about the {PRIVATE}"))
         daemon.settle()
         (tmp_path / "before.jsonl").write_text(home.run("export").stdout, encoding="utf-8")
         assert traces(home)

@@ -59,6 +59,9 @@ def test_the_plugin_starts_the_daemon_when_there_is_no_service(installed):
         dsh.prompt("one", "hello")
         until(lambda: installed.ask("status")["running"])
         assert "started on demand" in dsh.use("one", "memory_echo", query="demand")
+        installed.run("uninstall", "--purge", "--yes")
+        assert dsh.use("one", "memory_echo", query="demand").startswith("unavailable")
+        assert not installed.data.exists()
 
 
 def test_a_name_that_is_taken_is_not_fatal(installed):
@@ -152,7 +155,6 @@ def test_a_migration_completes_against_the_model(installed, dsh):
 
 def test_a_zip_in_the_inbox_is_migrated_at_the_next_message(installed, dsh):
     inbox = installed.path / "memory-migration/inbox"
-    inbox.mkdir(parents=True)
     with zipfile.ZipFile(inbox / "export.zip", "w") as archive:
         archive.writestr("conversations.json", json.dumps([chatgpt("c1", "I prefer tabs")]))
     dsh.model.aside = "I cannot help with that."

@@ -5,6 +5,7 @@ from support.logs import event, now, text_blocks, typed
 from support.secrets import api_key
 
 from echo_daemon.errors import BadRequest, Failure, NotFound
+from echo_daemon.operations import OPERATIONS
 
 CODE = "ABCDEFGHJKLMNPQRSTUV"
 
@@ -15,7 +16,7 @@ def record(home, code):
 
 @pytest.mark.parametrize("version", [0, 3, 4])
 def test_a_record_holds_the_conversation_and_nothing_else(home, version):
-    result = text_blocks("x" * 19_980 + " " + api_key() + " y" * 100)
+    result = text_blocks("x" * 6_980 + " " + api_key() + " y" * 10_000)
     reply = [
         {"type": "reasoning", "text": "thinking"},
         *text_blocks("Reading."),
@@ -59,10 +60,20 @@ def test_a_long_conversation_keeps_its_start_and_its_end(home):
 
 
 def test_one_huge_message_is_cut_and_not_dropped(home):
-    home.log().say("the start " + "z " * 45_000)
+    home.log().say("the start " + "z " * 45_000 + "the end")
     block = home.call("recovery_show", code=home.call("recovery_create")["code"])["block"]
-    assert "the start" in block
+    assert "the start" in block and "the end" in block
     assert len(block) <= 48_000
+
+
+def test_a_forgotten_message_is_also_taken_out_of_our_own_quotations(home):
+    home.log().say("my salary plan", "the weather")
+    restored = home.call("recovery_show", code=home.call("recovery_create")["code"])["block"]
+    reply = OPERATIONS["memory_echo"].word({}, home.echo())
+    log = home.log().append(typed(restored, kind="echo-recovery"), event("tool/result", content=text_blocks(reply)))
+    home.call("forget", match="salary")
+    packed = record(home, home.call("recovery_create", session=log.id)["code"])["messages"]
+    assert [("weather" in message["text"], "salary" in message["text"]) for message in packed] == [(True, False)] * 2
 
 
 def test_the_old_plugins_record_is_read_redacted_and_kept_as_text(home):

@@ -110,6 +110,8 @@ def talk(home):
         ("what did I buy?", "I bought"),
         ("what did I say about deploying yesterday?", "deploy the blog"),
         ("我昨天说了什么", "deploy the blog"),
+        ("what was my opinion on Redis?", "Let's cache"),
+        ("我之前对硬盘的看法是什么", "NAS 的硬盘"),
     ],
 )
 def test_a_question_gets_its_answer_first(talk, question, expected):
@@ -135,6 +137,32 @@ def test_askings_do_not_push_out_the_answer_or_stand_in_for_one(talk):
         "Let's cache prices in Redis",
         "how do we cache prices?",
     ]
+
+
+@pytest.mark.parametrize(
+    ("said", "asked"),
+    [
+        ("我说过不要用 sudo，你怎么又用了？", "what did I say about sudo?"),
+        ("Do what I said: never run migrations on prod, ok?", "what did I say about migrations?"),
+        ("Remind me to renew the TLS certificate, what is the command?", "what did I say about TLS?"),
+        ("release only on Fridays", "what did I say about Friday?"),
+        ("ask Will first", "what did I say about Will?"),
+    ],
+)
+def test_an_instruction_that_resembles_a_lookup_is_still_an_answer(talk, said, asked):
+    talk.log().say(said, "对了，我上次说 sudo 怎么了？")
+    assert texts(talk.echo(asked)) == [said]
+
+
+def test_related_messages_beyond_the_limit_are_counted(home):
+    for n in range(45):
+        home.log().say(f"nginx note {n}", at=now() - DAY)
+    for question in ("what did I say in the last 3 days?", "我最近说了什么"):
+        assert (home.echo(question)["total"], home.echo(question)["totalIsExact"]) == (45, True)
+    assert (home.echo("what about nginx?")["totalIsExact"], home.echo("what about nginx?", limit=50)["total"]) == (
+        False,
+        45,
+    )
 
 
 def test_the_callers_newest_message_is_not_its_own_answer(talk):
@@ -174,7 +202,7 @@ def test_show_gives_the_neighbours_and_only_a_title_that_the_user_set(talk):
     assert shown.index("/srv/nas") < shown.rindex("NAS 的硬盘") < shown.index("三个") < shown.index("用第二个方案")
     talk.log().append(typed("untitled start"), titled("by the model", "provider"))
     talk.log().append(typed("titled start"), titled("mine"))
-    assert [hit["sessionTitle"] for hit in talk.echo("start", context=0)["hits"]] == ["mine", "untitled start"]
+    assert {hit["sessionTitle"] for hit in talk.echo("start", context=0)["hits"]} == {"mine", "untitled start"}
 
 
 def test_buckets_are_counted_back_from_now_unless_by_is_given(home):

@@ -65,6 +65,13 @@ def test_the_old_plugins_rows_are_neither_doubled_nor_revived(home):
     assert home.said() == ["in the log", "same time, other session", "log gone"]
 
 
+def test_the_old_plugins_rows_of_an_excluded_project_stay_out(home):
+    home.configure('exclude = ["/srv/secret"]')
+    home.log("/srv/secret", "s").say("private", at=now() - DAY)
+    old_plugin(home, ("private", now() - DAY, "s"))
+    assert (home.ask("import")["excluded"], home.said()) == (1, [])
+
+
 def test_a_log_that_turns_up_later_replaces_the_old_plugins_copy_unless_that_was_forgotten(home):
     at = now() - DAY
     old_plugin(home, ("commit [damaged]", at, "s"), ("regretted", at + 1000, "s"))

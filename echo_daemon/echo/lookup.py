@@ -17,14 +17,14 @@ from echo_daemon.echo.notes import COUNTED, Coverage
 from echo_daemon.echo.question import Question
 from echo_daemon.echo.ranking import Ranked, rank
 from echo_daemon.echo.request import EchoRequest
-from echo_daemon.echo.results import Answer, Hit, Match, answer
+from echo_daemon.echo.results import QUOTED_ID, Answer, Hit, Match, answer
 from echo_daemon.echo.selection import Selection, key_of, live_since, without_present_question
 from echo_daemon.errors import BadRequest
 from echo_daemon.messages import now_ms
 from echo_daemon.store.database import Store
 from echo_daemon.text.dates import Calendar, time_zone
 from echo_daemon.text.folding import fold, pieces_of
-from echo_daemon.text.questions import asks_about_the_past, is_question
+from echo_daemon.text.questions import asks_about_the_past, is_only_a_lookup, is_question
 
 _MOST_RELATED_IN_BUCKETS = 500
 _NOT_LETTERS = re.compile(r"\W")
@@ -37,11 +37,11 @@ def look_up(store: Store, config: Config, request: EchoRequest, coverage: Covera
 
 
 def cursor_after(hit: Hit) -> str:
-    return f"{hit['saidAt']}-{hit['id'][:12]}"
+    return f"{hit['saidAt']}-{hit['id'][:QUOTED_ID]}"
 
 
 def _position(store: Store, cursor: str) -> Position | None:
-    if place := re.fullmatch(r"([0-9]{1,13})-([0-9a-f]{12})", cursor):
+    if place := re.fullmatch(r"([0-9]{1,13})-([0-9a-f]+)", cursor):
         return Position(int(place[1]), key_of(store, place[2]) or 0)
     if cursor and not re.fullmatch(r"@[0-9]{1,9}", cursor):  # a place in one long message, for the door that cuts it
         raise BadRequest("cursor: pass the cursor of an earlier reply, unchanged")
@@ -55,8 +55,10 @@ class _Lookup:
         self._pieces, self._after = pieces_of(request.query), _position(store, request.cursor)
         self._live_since = 0 if request.include_expired else live_since(store, self._calendar.now)
         self._chosen = request.selection(store, self._calendar)
-        if self._pieces and request.caller.session_id and not request.ids:
+        self._has_present = bool(self._pieces and request.caller.session_id and not request.ids)
+        if self._has_present:
             self._chosen = without_present_question(store, self._chosen, request.caller.session_id)
+        self._related = 0
         self._is_question = False
         self._may_match_exactly = True
         self._askings: list[int] = []
@@ -69,7 +71,7 @@ class _Lookup:
         is_lookup, letters, askings = asks_about_the_past(query), _NOT_LETTERS.sub("", query), []
         keys = [key for _, key in Exact(self._store, self._pieces, self._chosen.unfiltered()).page(COUNTED)]
         for key, said in zip(keys, load(self._store, keys), strict=True):
-            if asks_about_the_past(text := fold(said["text"])) or _NOT_LETTERS.sub("", text) == letters:
+            if is_only_a_lookup(text := fold(said["text"])) or _NOT_LETTERS.sub("", text) == letters:
                 askings.append(key)
             elif query in text and not is_lookup:
                 return  # a quotation from a message, which only happens to look like a question
@@ -83,9 +85,8 @@ class _Lookup:
         result = self._in_buckets() if self._request.mode == "bucket" else self._listed()
         if not result["total"]:
             return None
-        related = sum(hit["match"] == "related" for hit in result["hits"])
-        result["expired"] = self._count(self._faded, related=bool(related))
-        result["note"] = notes.found(result, related)
+        result["expired"] = self._count(self._faded, related=bool(self._related))
+        result["note"] = notes.found(result, self._related)
         return result
 
     def missed(self, config: Config, coverage: Coverage) -> Answer:
@@ -98,7 +99,7 @@ class _Lookup:
         everything = self._chosen.unfiltered()
         hidden = self._count(everything) if everything != self._chosen else 0
         unknown = self._question.unknown_words() if self._pieces and not hidden else []
-        result = answer(notes.not_found(config, coverage, hidden, unknown), "not-found")
+        result = answer(notes.not_found(config, coverage, hidden, unknown, self._has_present), "not-found")
         if self._pieces and self._request.mode == "list":
             result["nearest"] = self._hits(self._ranked.weaker[: self._request.limit], "related")
         return result
@@ -112,17 +113,21 @@ class _Lookup:
             enough = max(COUNTED, limit) + 1
             total, cursor = exact.count(enough), cursor_after(shown[-1]) if len(page) > limit else None
             return result | {"total": total, "totalIsExact": total < enough, "cursor": cursor}
-        if self._wants_related(has_exact=bool(page)):
-            related, weaker = ([key for key in keys if key not in page] for keys in self._ranked)
-            shown += self._hits(related[: limit - len(shown)], "related")
-            askings = (
-                [key for _, key in self._exact(self._live).page(COUNTED) if key not in page] if self._askings else []
-            )
-            unshown = max(0, len(askings) - (limit - len(shown)))
-            shown += self._hits(askings[: limit - len(shown)], "exact")
-            result["nearest"] = self._hits(weaker[: limit - len(shown)] if shown else [], "related")
-            return result | {"total": len(shown) + unshown}
-        return result | {"total": len(shown)}
+        return (
+            self._with_related(result, page)
+            if self._wants_related(has_exact=bool(page))
+            else result | {"total": len(page)}
+        )
+
+    def _with_related(self, result: Answer, exact: list[int]) -> Answer:
+        limit, shown, ranked = self._request.limit, result["hits"], self._ranked
+        related, weaker = ([key for key in keys if key not in exact] for keys in (ranked.related, ranked.weaker))
+        askings = [key for _, key in self._exact(self._live).page(COUNTED) if key not in exact] if self._askings else []
+        shown += self._hits(related[: limit - len(shown)], "related")
+        shown += self._hits(askings[: limit - len(shown)], "exact")
+        nearest = self._hits(weaker[: limit - len(shown)] if shown else [], "related")
+        self._related = len(related)
+        return result | {"total": len(exact + related + askings), "totalIsExact": ranked.is_whole, "nearest": nearest}
 
     def _in_buckets(self) -> Answer:
         keys = self._exact(self._live).keys()

@@ -20,12 +20,8 @@ class Coverage(NamedTuple):
     unreadable: int = 0
 
 
-def _amount(number: int, noun: str, *, is_exact: bool | None = None) -> str:
-    return (
-        counted(number, noun)
-        if is_exact or (is_exact is None and number <= COUNTED)
-        else f"over {counted(number - 1, noun)}"
-    )
+def _amount(number: int, noun: str) -> str:
+    return counted(number, noun) if number <= COUNTED else f"over {counted(COUNTED, noun)}"
 
 
 def _sentence(*clauses: object) -> str:
@@ -35,12 +31,12 @@ def _sentence(*clauses: object) -> str:
 
 def found(result: Answer, related: int) -> str:
     exact, shown, faded = result["total"] - related, len(result["hits"]), result["expired"]
-    amount = _amount(exact, "message", is_exact=result["totalIsExact"])
+    more = "" if result["totalIsExact"] else " or more"
+    periods = f" in {counted(len(result['buckets']), 'period')}" if result["buckets"] else ""
     return _sentence(
-        exact
-        and (f"{amount} in {counted(len(result['buckets']), 'period')}" if result["buckets"] else f"found {amount}"),
-        0 < shown < result["total"] and f"showing {shown}",
-        related and f"{counted(related, 'message')} may be related, without holding these exact words",
+        exact and f"found {counted(exact, 'message')}{'' if related else more}{periods}",
+        related and f"{counted(related, 'message')}{more} may be related, without holding these exact words",
+        not periods and shown < result["total"] and f"showing {shown}",
         faded and f"{_amount(faded, 'faded message')} can be seen too, with {_SEE_EXPIRED}",
     )
 
@@ -62,11 +58,13 @@ def empty(config: Config, coverage: Coverage) -> str:
     )
 
 
-def not_found(config: Config, coverage: Coverage, hidden: int, unknown: list[str]) -> str:
+def not_found(config: Config, coverage: Coverage, hidden: int, unknown: list[str], has_present: bool) -> str:
     return _sentence(
         "no stored message matches" + (" within these filters" if hidden else ""),
         hidden and f"the filters hid {_amount(hidden, 'matching message')}",
         unknown and f"these words occur nowhere: {', '.join(unknown)}",
+        has_present and "the message now being answered was not searched",
+        not config.sessions_root.is_dir() and f"there are no logs at {config.sessions_root}",
         *_gaps(config, coverage),
     )
 

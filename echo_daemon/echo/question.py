@@ -9,14 +9,14 @@ from itertools import islice
 from echo_daemon.echo.keywords import Exact
 from echo_daemon.echo.selection import Selection
 from echo_daemon.store.database import Store
-from echo_daemon.text import questions
+from echo_daemon.text import questions, stopwords
 from echo_daemon.text.dates import Calendar
 from echo_daemon.text.folding import fold, locate
 from echo_daemon.text.questions import Term
 from echo_daemon.text.tokens import pairs, quoted
 
 _KIND_WEIGHT = {"word": 1.0, "pair": 0.8, "character": 1.0}
-_STRADDLING_PAIR = 0.3
+_STRADDLING_PAIR, _FRAMING_WORD = 0.3, 0.15
 _MOST_TERMS = 96
 _POSTINGS_BUDGET = 6_000
 
@@ -28,6 +28,10 @@ class Question:
         self.is_sentence = questions.is_sentence(fold(query))
         self.periods, undated = calendar.mentioned(fold(query))
         self.terms = questions.terms_of(undated)
+        if not self.terms and (named := questions.named_subject(fold(query))):
+            self.terms, self.periods = named, []
+        self.asks_for_a_time = questions.asks_about_the_past(fold(query)) or (self.is_sentence and bool(self.periods))
+        """With no subject, as in "what did I say yesterday?", it asks for all that was said then."""
         self._runs = [chinese for chinese, _ in questions.subject_runs(undated) if chinese]
         self.holders: dict[Term, list[int]] = {}
         self.common: list[Term] = []
@@ -59,6 +63,8 @@ class Question:
 
     def _importance(self, term: Term) -> float:
         """In a sentence, most pairs that occur nowhere straddle two words. One that stands alone is a word."""
+        if self.is_sentence and term.text in stopwords.FRAMING:
+            return _FRAMING_WORD
         straddles = term.kind == "pair" and term.text in self._unseen and term.text not in self._runs
         return _KIND_WEIGHT[term.kind] * (_STRADDLING_PAIR if straddles and self.is_sentence else 1)
 

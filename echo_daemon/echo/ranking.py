@@ -15,12 +15,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from echo_daemon.echo.keywords import Exact
+from echo_daemon.echo.notes import COUNTED
 from echo_daemon.echo.question import Question
 from echo_daemon.echo.selection import Selection
 from echo_daemon.store.database import Store
 from echo_daemon.store.keys import time_of
 from echo_daemon.text.folding import fold
-from echo_daemon.text.questions import Term, asks_about_the_past
+from echo_daemon.text.questions import Term, is_only_a_lookup
 
 _BORROWED = {-2: 0.35, -1: 0.5, 1: 0.5, 2: 0.35}  # by the lender's distance in turns
 _LENGTH_PENALTY, _TYPICAL_BYTES = 0.08, 150
@@ -46,6 +47,8 @@ class Ranked(NamedTuple):
 
     related: list[int]
     weaker: list[int]
+    is_whole: bool = True
+    """False if there may be more related messages than were looked at."""
 
 
 class _Turn(NamedTuple):
@@ -61,8 +64,10 @@ class _Scored(NamedTuple):
 
 
 def rank(store: Store, question: Question, selection: Selection, limit: int) -> Ranked:
-    if not question.terms and question.periods and question.is_sentence:  # "What did I say yesterday?"
-        return Ranked([key for _, key in Exact(store, [], selection.between(*question.periods[0])).page(limit)], [])
+    if not question.terms and question.asks_for_a_time:
+        return _everything_said(
+            store, selection.between(*question.periods[0]) if question.periods else selection, limit
+        )
     if not question.holders or not (admits := selection.admitting(store)):
         return Ranked([], [])
     size, candidates = max(_POOL, min(limit, _LARGEST_POOL)), _by_summed_weight(question)
@@ -75,7 +80,15 @@ def rank(store: Store, question: Question, selection: Selection, limit: int) -> 
         scored.sort(key=lambda entry: not entry.is_related)
     # What outranks a related message is related too, or the best answer could be left out of the hits.
     cut = max((place for place, entry in enumerate(scored, 1) if entry.is_related), default=0)
-    return Ranked([entry.key for entry in scored[:cut]], [entry.key for entry in scored[cut:]])
+    return Ranked([entry.key for entry in scored[:cut]], [entry.key for entry in scored[cut:]], cut < size)
+
+
+def _everything_said(store: Store, selection: Selection, limit: int) -> Ranked:
+    enough = max(limit, COUNTED)
+    keys = [key for _, key in Exact(store, [], selection).page(enough + 1)]
+    openings = store.rows(_OPENINGS, json.dumps(keys[: limit + _POOL]))
+    lookups = {key for key, opening, _ in openings if is_only_a_lookup(fold(opening))}
+    return Ranked([key for key in keys if key not in lookups], [], len(keys) <= enough)
 
 
 def _by_summed_weight(question: Question) -> list[int]:
@@ -118,7 +131,7 @@ def _rescored(store: Store, question: Question, pool: dict[int, _Turn], size: in
 
     whole = weigh(question.terms)
     for key, opening, length in store.rows(_OPENINGS, json.dumps(sorted(pool, key=promise, reverse=True)[:size])):
-        if not asks_about_the_past(text := fold(opening)):
+        if not is_only_a_lookup(text := fold(opening)):
             held[key].update(term for term in question.common if term.text in text)
             score = promise(key) / (1 + _LENGTH_PENALTY * math.log1p(length / _TYPICAL_BYTES))
             yield _Scored(score, key, _is_related(question, held[key], weigh(held[key]) / whole, borrowed[key] / whole))

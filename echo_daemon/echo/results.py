@@ -4,6 +4,9 @@ from typing import Literal, NotRequired
 
 from typing_extensions import TypedDict
 
+QUOTED_ID = 12
+"""How much of an id a cursor or a tool's reply gives."""
+
 Miss = Literal["not-found", "expired", "empty-db", "unavailable"]
 Match = Literal["exact", "related"]
 

@@ -120,11 +120,9 @@ def _digest(intake: Intake, job: _Job) -> _Digest:
     if is_rewritten or narrowed_by not in (None, intake.narrowing):
         bookmark, narrowed_by = Bookmark(), None
     earliest = intake.earliest
-    if log.modified_ms < earliest:
-        return _Digest(job, LogState(log.stamp, intake.narrowing, None, bookmark))
     bookmark, problem, session, title, messages = read_log(log.path, bookmark)
     if session and intake.excludes(session.project):
-        return _Digest(job, LogState(log.stamp, intake.narrowing, None, bookmark))
+        return _Digest(job, LogState(log.stamp, intake.narrowing, None, bookmark), session)
     prepared = tuple(prepare(message, intake.redact) for message in messages if message.said_at >= earliest)
     after = LogState(log.stamp, intake.narrowing if len(prepared) < len(messages) else narrowed_by, problem, bookmark)
     return _Digest(job, after, session, title and intake.redact(title), prepared)

@@ -52,7 +52,7 @@ def read_lines(path: Path, tally: Tally) -> Iterator[Message | Tombstone | Recor
                     yield _parse(json.loads(line.encode()))
             except ValidationError as error:
                 tally.report(f"line {number}: {wrong_keys(error)}")
-            except (ValueError, KeyError, TypeError, RecursionError):
+            except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
                 tally.report(f"line {number}: not a record of `echod export` in JSON and UTF-8")
 
 

@@ -12,7 +12,7 @@ from echo_daemon.exports.conversation import Conversation, Fact
 from echo_daemon.exports.gemini import Activity
 from echo_daemon.exports.streaming import records
 
-_GEMINI_FOLDER = re.compile(r"gemini[ -](?!export)\w+|\w gemini$", re.I)
+_GEMINI_FOLDER = re.compile(r"(?:Takeout/.*gemini[^/]*|gemini[ -]apps)$", re.I)
 _HOLDS_CHATS = re.compile(
     r"conversations(?:-[0-9]+)?\.json$|chat_sessions/[^/]+$|memor(?:y|ies)\.json$|MyActivity\.json$"
 )
@@ -23,7 +23,7 @@ _GEMINI_STEPS = "in Google Takeout choose My Activity, then only Gemini Apps, an
 class Export:
     def __init__(self, path: Path, progress: Callable[[int, int], None] | None, report: Callable[[str], None]) -> None:
         """`report` is told of each conversation or file that had to be skipped."""
-        self._archive, self._report = Archive(path, progress), report
+        self._archive, self._report = Archive(path, progress, self._skip), report
         self._activity = Activity()
         self._complaint: str | None = None
         self.vendors: set[str] = set()
@@ -64,7 +64,7 @@ class Export:
             if not Activity.is_gemini(record):
                 return None
             vendor, found = "gemini", self._activity.read(record)
-        elif _GEMINI_FOLDER.search(file.parent.name) and not self._archive.is_one_file:
+        elif _GEMINI_FOLDER.search(str(file.parent)) and not self._archive.is_one_file:
             return None  # an upload, whatever it looks like
         elif deepseek.is_conversation(record):
             vendor, found = "deepseek", [deepseek.read(record)]

@@ -41,8 +41,8 @@ class _Metered(io.BufferedIOBase):
 
 
 class Archive:
-    def __init__(self, path: Path, progress: Callable[[int, int], None] | None) -> None:
-        self.path, self._progress = path, progress
+    def __init__(self, path: Path, progress: Callable[[int, int], None] | None, skip: Callable[[str], None]) -> None:
+        self.path, self._progress, self._skip = path, progress, skip
         self.pages: list[str] = []
         """The HTML files that were passed over."""
         self.is_one_file = False
@@ -54,12 +54,12 @@ class Archive:
             names = {str(file.relative_to(self.path.parent)): file for file in files}
             for name in self._chosen({name: file.stat().st_size for name, file in names.items()}):
                 with names[name].open("rb") as stream:
-                    yield from self._member(name, stream, 1)
+                    yield from self._member(name, stream, 0)
             return
         with self.path.open("rb") as stream:
             head = stream.peek(64).removeprefix(b"\xef\xbb\xbf").lstrip()
             if head.startswith(b"PK"):
-                yield from self._unzipped(self.path.name, stream, 1)
+                yield from self._unzipped(self.path.name, stream, 0)
             elif head.startswith(b"\x1f\x8b"):
                 raise Failure(f"{self.path} is a .tgz or .gz; unpack it and give the folder, or export as a ZIP")
             else:
@@ -84,8 +84,10 @@ class Archive:
     def _member(self, name: str, stream: IO[bytes], depth: int) -> Iterator[tuple[str, Any]]:
         if name.lower().endswith(".json"):
             yield name, _Metered(stream, self._count)
-        elif depth <= MAX_NESTING:
+        elif depth < MAX_NESTING:
             yield from self._unzipped(name, stream, depth)
+        else:
+            self._skip(f"{name} lies too many ZIPs deep; unpack the outer one")
 
     def _unzipped(self, name: str, stream: IO[bytes], depth: int) -> Iterator[tuple[str, Any]]:
         try:
@@ -96,8 +98,8 @@ class Archive:
                     if member.filename in chosen:
                         with archive.open(member) as inner:
                             yield from self._member(member.filename, inner, depth + 1)
-        except (RuntimeError, NotImplementedError, *DAMAGE) as error:
-            raise Failure(f"{name} is not a whole, unencrypted ZIP ({error}); download it again") from None
+        except (RuntimeError, NotImplementedError, OSError, *DAMAGE) as error:
+            self._skip(f"{name} is not a whole, unencrypted ZIP ({error}); download it again")
 
     def _count(self, size: int) -> None:
         self._done += size

@@ -12,7 +12,7 @@ _PROMPT = re.compile(
 )
 # The last three precede copies, or someone else's words.
 _NOT_TYPED = re.compile(
-    r"Gave feedback|Cleared previous|Selected preferred|Created |Used |Branched\s|Imported prompt|Added chat from link"
+    r"Gave feedback|Cleared previous|Selected |Created |Used |Branched\s|Imported prompt|Added chat from link"
 )
 _CHAT = re.compile(r"gemini\.google\.com/app/(?:c/)?([\w-]+)")
 

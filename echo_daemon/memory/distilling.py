@@ -18,7 +18,9 @@ MOST_PAIRS = 10
 _MOST_FACTS, _MOST_CONVERSATIONS = 500, 200
 _SUBSTANTIAL_BYTES = 200
 _PROMPT_CHARACTERS, _CONVERSATION_CHARACTERS, _MESSAGE_CHARACTERS = 40_000, 2_400, 600
-_ALIKE = 0.6
+_ALIKE, _ALIKE_KEYS = 0.7, 0.3
+_THE_USER = re.compile(r"(?i)\b(?:the )?user(?:['’]s)?\b|用户的?")
+_DECISIVE = re.compile(r"\b(?:not?|never|without|avoids?)\b|n['’]t\b|[不没别勿]|[0-9][0-9.]*")
 _EMAIL = re.compile(r"[A-Za-z0-9._%+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})*\.[A-Za-z]{2,}")
 
 INSTRUCTIONS = f"""\
@@ -48,7 +50,9 @@ def digest(items: Iterable[Conversation | Fact], redact: Redact) -> Digest:
     for number, item in enumerate(items):
         if isinstance(item, Fact):
             if len(facts) < _MOST_FACTS and (text := redact(item.text)):
-                facts.append(Pair(one_line(text, 80), text[:LONGEST_VALUE], "migrated"))
+                # Only keys are scored, so a fact is its own key, less the word that every fact has.
+                key = one_line(_THE_USER.sub("", text), LONGEST_KEY) or text
+                facts.append(Pair(key, text[:LONGEST_VALUE], "migrated"))
         elif typed := list(item.typed()):
             rank = (
                 sum(len(message.text.encode()) for message in typed) >= _SUBSTANTIAL_BYTES,
@@ -121,20 +125,24 @@ def worth_adding(candidates: Iterable[Pair], known: Iterable[Pair]) -> list[Pair
 class _Gist(NamedTuple):
     key: frozenset[str]
     value: frozenset[str]
+    decisive: frozenset[str]
+    """Negations and numbers: two values that differ in these say different things, however alike they are."""
 
 
 def _gist(pair: Pair) -> _Gist:
     def tokens(text: str) -> frozenset[str]:
         return frozenset(term.token for term in terms_of(fold(text))) or frozenset([fold(text)])
 
-    return _Gist(tokens(pair.key), tokens(pair.value))
+    return _Gist(tokens(pair.key), tokens(pair.value), frozenset(_DECISIVE.findall(fold(pair.value))))
 
 
 def _are_alike(one: _Gist, other: _Gist) -> bool:
     def overlap(a: frozenset[str], b: frozenset[str]) -> float:
         return len(a & b) / len(a | b)
 
+    if one.decisive != other.decisive:
+        return False
     says_no_more = one.value <= other.value or overlap(one.value, other.value) >= _ALIKE
-    return (says_no_more and overlap(one.key, other.key) >= _ALIKE / 2) or (
+    return (says_no_more and overlap(one.key, other.key) >= _ALIKE_KEYS) or (
         len(one.value) > 2 and overlap(one.value, other.value) >= 0.8
     )

@@ -93,10 +93,10 @@ class _Line(NamedTuple):
         except ValueError:  # an apostrophe, as in "don't"
             return self.rest.split()
 
-    def key_and_value(self, text: str) -> dict[str, str]:
-        if not (pair := re.fullmatch(r"""(?:"([^"]+)"|'([^']+)'|(.+?)\s+=(?=\s)|(\S+))\s+(.+)""", text, re.S)):
+    def key_and_value(self) -> dict[str, str]:
+        if not (pair := re.fullmatch(r"""(?:["“「]([^"”」]+)["”」]\s*|'([^']+)'\s+|(\S+)\s+)(.+)""", self.rest, re.S)):
             raise BadRequest('give a key and then its value; put a key of several words in "quotes"')
-        value = re.sub(r'(?s)^"([^"]*)"$', r"\1", pair[5])
+        value = re.sub(r'(?s)^"([^"]*)"$', r"\1", pair[4])
         return {"key": next(filter(None, pair.groups())), "value": value}
 
     def path(self) -> str:
@@ -146,7 +146,8 @@ def _restore(line: _Line) -> Instructions | str:
 _MEMORY_USAGE = """\
 /memory add KEY VALUE          remember something; put a key of several words in "quotes"
 /memory list [WORDS] [PAGE]    what is remembered
-/memory edit ID [KEY =] VALUE  change one
+/memory edit ID VALUE          change its value
+/memory rename ID KEY          change its key
 /memory delete ID…             delete some
 /memory on | off               whether memories are recalled
 /memory match TEXT             what a message would recall
@@ -159,14 +160,13 @@ _MEMORY_USAGE = """\
 def _memory(line: _Line) -> Instructions | str:
     match line.verb, line.words():
         case "add", _:
-            return reports.memory_entry(line.run("memory_add", **line.key_and_value(line.rest)))
+            return reports.memory_entry(line.run("memory_add", **line.key_and_value()))
         case "list", words:
-            page = words.pop() if words and words[-1].isdecimal() else 1
+            page = words.pop() if words and words[-1].isdecimal() and len(words[-1]) < 3 else 1
             return reports.memory_page(line.run("memory_list", search=" ".join(words), page=page))
-        case "edit", [id, _, *_]:
-            text = line.rest.split(None, 1)[1]
-            changes = line.key_and_value(text) if " = " in text else {"value": text}
-            return reports.memory_entry(line.run("memory_edit", id=id, **changes))
+        case "edit" | "rename", [id, _, *_]:
+            change = {"value" if line.verb == "edit" else "key": line.rest.split(None, 1)[1]}
+            return reports.memory_entry(line.run("memory_edit", id=id, **change))
         case "delete", [_, *_] as ids:
             return reports.memory_deleted(line.run("memory_delete", ids=ids))
         case "on" | "off", []:

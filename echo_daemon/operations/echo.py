@@ -99,7 +99,7 @@ def status(context: Context, request: Request) -> Status:
         with explained(config.data_dir):
             fresh, store = context.freshness(), context.store
             problems = {**fresh.closed_folders, **logs.problems(store)}
-            return result | {
+            result |= {
                 "watching": fresh.watching,
                 "messages": store.value("SELECT count(*) FROM messages"),
                 "newest": _edge(context, newest=True),
@@ -109,7 +109,8 @@ def status(context: Context, request: Request) -> Status:
                 "newerFormat": [path for path in fresh.logs if (generation(path) or 0) > NEWEST_KNOWN_GENERATION],
             }
     except Unavailable as error:
-        return result | {"problem": str(error)}
+        result["problem"] = str(error)
+    return result
 
 
 def overview(context: Context, request: Request) -> Overview:

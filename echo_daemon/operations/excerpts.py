@@ -19,11 +19,13 @@ _MAX_TEXT_BYTES = 50_000
 
 
 class _InProject(Request):
-    root: Text = Field("", description="The project's folder.")
+    root: Text = Field("", description="The project's folder, as an absolute path. Give it with every call.")
 
     def shelf(self, context: Context) -> Shelf:
         if not (root := self.root or context.config.settings.recall.root or self.caller.cwd):
             raise BadRequest("root: name the project's folder")
+        if self.root and not self.root.startswith(("/", "~")):
+            raise BadRequest("root: give an absolute path")
         return Shelf(context.config.resolve(root), context.config.settings.recall)
 
 

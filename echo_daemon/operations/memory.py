@@ -134,6 +134,13 @@ def switch(context: Context, request: SwitchRequest) -> Switched:
     return Switched(on=request.on)
 
 
+def _plain_values(given: object) -> list[str]:
+    """From a text, a number or a list of those. Empty for anything else."""
+    values = given if isinstance(given, list) else [given]
+    is_plain = all(isinstance(value, str | int | float) for value in values)
+    return [value if isinstance(value, str) else json.dumps(value) for value in values] if is_plain else []
+
+
 def import_file(context: Context, request: ImportRequest) -> Imported:
     path = context.config.resolve(request.file)
     if path.stat().st_size > _LARGEST_IMPORT:
@@ -146,11 +153,10 @@ def import_file(context: Context, request: ImportRequest) -> Imported:
     pairs, problems = [], []
     for number, item in enumerate(items if isinstance(items, list) else [], 1):
         match item:
-            case {"key": str(key), "value": str() | int() | float() | list() as given}:
+            case {"key": str(key), "value": given} if values := _plain_values(given):
                 try:
                     origin = entries.origin(item.get("origin"))
-                    values = given if isinstance(given, list) else [given]
-                    pairs += [Pair(key, str(value), origin).cleaned(context.intake.redact) for value in values]
+                    pairs += [Pair(key, value, origin).cleaned(context.intake.redact) for value in values]
                 except BadRequest as error:
                     problems.append(f"item {number}: {error}")
             case _:

@@ -1,7 +1,7 @@
 """Forgetting, and the credentials that were pasted."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 
 from pydantic import Field
 from typing_extensions import TypedDict
@@ -28,6 +28,7 @@ from echo_daemon.text.folding import contains_all, fold, pieces_of
 _PREVIEWED = 10
 _TELLING_LENGTH = 6  # "ok" is in every record, and was nobody's secret
 _MOST_TRACED = 500
+_NOT_ALL_READ = "The config keeps some logs unread. What they hold is not forgotten, and would be read if that changed."
 
 
 class ForgetRequest(Filters):
@@ -52,6 +53,7 @@ class Forgetting(TypedDict):
     preview: list[Said]
     stillIn: Copies
     deletedBackups: list[str]
+    note: str | None
 
 
 class Pasted(TypedDict):
@@ -99,11 +101,14 @@ def forget(context: Context, request: ForgetRequest) -> Forgetting:
         keys = sorted(Exact(store, pieces, selection).keys(), key=time_of, reverse=True)
         tombstones, traced = forgetting.tombstones_for(store, keys), list(load(store, keys[:_MOST_TRACED]))
     copies = Copies(logs=forgetting.logs_holding(store, tombstones), recovery=[], excerpts=[], memories=[])
+    holds_them = _test_for(pieces, traced)
     if keys:
-        _trace(context, copies, pieces, traced)
-    backups = []
+        _trace(context, copies, holds_them)
+    backups, settings = [], context.config.settings
     if keys and not request.dry_run:
-        forgetting.bury(store, tombstones)
+        titles = store.rows("SELECT name, title FROM sessions WHERE title IS NOT NULL")
+        quoting = [name for name, title in titles if holds_them([title])]
+        forgetting.bury(store, (*tombstones, *map(forgetting.title_tombstone, quoting)))
         backups = erase(store)
     return Forgetting(
         dryRun=request.dry_run,
@@ -112,11 +117,11 @@ def forget(context: Context, request: ForgetRequest) -> Forgetting:
         preview=traced[:_PREVIEWED] if request.dry_run else [],
         stillIn=copies,
         deletedBackups=list(map(str, backups)),
+        note=_NOT_ALL_READ if not settings.enabled or settings.exclude or settings.auto_scan_days else None,
     )
 
 
-def _trace(context: Context, copies: Copies, pieces: list[str], messages: list[Said]) -> None:
-    """The other memories were saved on purpose, so they are named and left for the user to delete."""
+def _test_for(pieces: list[str], messages: list[Said]) -> Callable[[Iterable[str]], bool]:
     wholes = {fold(said["text"]).strip() for said in messages}
     telling = [text for text in wholes if len(text.encode()) >= _TELLING_LENGTH]
 
@@ -126,6 +131,11 @@ def _trace(context: Context, copies: Copies, pieces: list[str], messages: list[S
             for text in map(fold, texts)
         )
 
+    return holds_them
+
+
+def _trace(context: Context, copies: Copies, holds_them: Callable[[Iterable[str]], bool]) -> None:
+    """The other memories were saved on purpose, so they are named and left for the user to delete."""
     for record in Folder.of(context.config).records():
         if holds_them((record.title, record.label or "", *(message.text for message in record.messages))):
             copies["recovery"].append(record.shown_code)
@@ -144,7 +154,8 @@ def _trace(context: Context, copies: Copies, pieces: list[str], messages: list[S
 
 
 def secrets(context: Context, request: Request) -> Secrets:
-    context.catch_up("")
+    context.require_enabled()
+    context.scan()
     with context.store.reading():
         keys = Exact(context.store, [fold(MARKER_OPENING)], Selection()).keys()
         found = [

@@ -1,14 +1,19 @@
 """Recovery codes."""
 
 import os
+import re
 import stat
+from collections.abc import Iterable, Iterator
+from functools import cache
 from pathlib import Path
 
 from pydantic import Field
 from typing_extensions import TypedDict
 
 from echo_daemon.dsh.finding import generation, look_at
-from echo_daemon.dsh.transcript import read_transcript
+from echo_daemon.dsh.transcript import Turn, read_transcript
+from echo_daemon.echo import forgetting
+from echo_daemon.echo.results import QUOTED_ID
 from echo_daemon.echo.selection import sessions_named
 from echo_daemon.errors import Failure, NotFound
 from echo_daemon.messages import Session
@@ -21,6 +26,7 @@ from echo_daemon.requests import Request, Text
 from echo_daemon.store import logs
 
 LAST = "last"
+_QUOTED_ID = re.compile(rf'"id":"([0-9a-f]{{{QUOTED_ID}}})"')
 
 
 class CreateRequest(Request):
@@ -45,6 +51,7 @@ class Summary(TypedDict):
     cwd: str | None
     messages: int
     omitted: int
+    shortened: int
 
 
 class Restored(Summary):
@@ -80,6 +87,7 @@ def _summary(context: Context, record: Record) -> Summary:
         cwd=record.source.cwd,
         messages=len(record.messages),
         omitted=record.stats.omitted,
+        shortened=sum(line.is_shortened for line in record.messages),
     )
 
 
@@ -94,17 +102,31 @@ def _session_and_log(context: Context, name: str) -> tuple[Session, str]:
         # An upgrade leaves the old log behind. The newest generation has the whole history.
         if paths := list(filter(look_at, logs.of_session(store, session.name))):
             return session, max(paths, key=lambda path: generation(path) or 0)
-    raise NotFound(
-        f"no log of the session {name!r} was found in {context.config.sessions_root}, or the config keeps it out"
-    )
+    raise NotFound(f"no log of the session {name!r} was found in {context.config.sessions_root}")
+
+
+def _without_forgotten(context: Context, turns: Iterable[Turn]) -> Iterator[Turn]:
+    """Also where we quoted a message ourselves: in a restored conversation, or in a reply of `memory_echo`."""
+    forgotten = context.store.forgotten.refreshed().by_id
+    quoted_as = {id.hex()[:QUOTED_ID] for id in forgotten}
+    words = cache(lambda: list(map(context.intake.redact, forgetting.words_in_logs(context.store))))
+    for turn in turns:
+        if turn.role == "user" and turn.id is None:
+            yield turn._replace(text=block.without_turns(turn.text, words()))
+        elif turn.role == "tool" and forgotten:
+            lines = turn.text.split("\n")
+            yield turn._replace(
+                text="\n".join(line for line in lines if quoted_as.isdisjoint(_QUOTED_ID.findall(line)))
+            )
+        elif turn.id not in forgotten:
+            yield turn
 
 
 def create(context: Context, request: CreateRequest) -> Summary:
     context.require_enabled()
     context.scan()
     session, log = _session_and_log(context, request.session or request.caller.session_id or LAST)
-    forgotten = context.store.forgotten.refreshed().by_id
-    turns = (turn for turn in read_transcript(log) if turn.id not in forgotten)
+    turns = _without_forgotten(context, read_transcript(log))
     record = pack(
         turns, session, request.note, context.intake.redact, context.config.settings.recovery.max_record_bytes
     )

@@ -16,6 +16,8 @@ def recovery_created(record: "recovery.Summary") -> str:
     left_out = (
         f" {counted(omitted, 'message')} from the middle did not fit recovery.max_record_bytes." if omitted else ""
     )
+    if record["shortened"]:
+        left_out += f" {counted(record['shortened'], 'very long one was', 'very long ones were')} shortened."
     return (
         f"Recovery code: {record['code']}\nPacked {counted(record['messages'], 'message')}.{left_out}\n"
         f"In a new conversation, type: /recovery memory {record['code']}"

@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from echo_daemon.echo import forgetting, old_plugin, transfer
 from echo_daemon.echo.importing import Tally, import_messages
-from echo_daemon.errors import Failure
+from echo_daemon.errors import Failure, Unavailable
 from echo_daemon.exports import Export
 from echo_daemon.memory import entries
 from echo_daemon.messages import Message
@@ -37,12 +37,14 @@ class Imported(TypedDict):
 
 def export(context: Context, *, everything: bool) -> Iterator[Mapping[str, object]]:
     """A stream, so it is not in the table: only the command line offers it."""
-    context.catch_up("")
+    behind = context.catch_up("")
     if everything:  # first, so that an import never writes what it is about to forget
         yield from (tombstone.to_json() for tombstone in context.store.forgotten.refreshed().by_id.values())
     yield from ({**said, "match": "exact"} for said in transfer.every_message(context.store))
     for entry in entries.listed(context.store) if everything else ():
         yield {"memoryKey": entry["key"], "value": entry["value"], "origin": entry["origin"]}
+    if behind:
+        raise Unavailable(f"all that is stored was exported, but {behind}")
 
 
 def import_file(context: Context, request: ImportRequest) -> Imported:
@@ -56,7 +58,7 @@ def import_file(context: Context, request: ImportRequest) -> Imported:
     if head.startswith(old_plugin.SQLITE_MAGIC):
         format = "dsh-memory-echo"
         import_messages(context.store, context.intake, old_plugin.read_old_plugin(context.store, path, tally), tally)
-    elif transfer.is_ours(head):
+    elif transfer.is_ours(head) or (path.is_file() and not head.strip()):
         format = "echo-daemon"
         forgotten, memories = _import_ours(context, path, tally)
     else:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from echo_daemon.echo.lookup import cursor_after
 from echo_daemon.echo.request import EchoRequest
-from echo_daemon.echo.results import Answer, Hit, Said
+from echo_daemon.echo.results import QUOTED_ID, Answer, Hit, Said
 from echo_daemon.messages import now_ms
 from echo_daemon.requests import Request
 from echo_daemon.text.dates import Calendar, time_zone
@@ -85,10 +85,13 @@ def echo_reply(request: EchoRequest, result: Answer) -> str:
         return calendar.local(moment).strftime("%Y-%m-%d %H:%M")
 
     def neighbours(turns: list[Said], width: int) -> list[dict[str, str]]:
-        return [_cut(said["id"][:12], said["text"], 0, width // len(turns) + 40, "") for said in turns]
+        return [
+            {"id": (id := said["id"][:QUOTED_ID]), **_cut(id, said["text"], 0, width // len(turns) + 40, "")}
+            for said in turns
+        ]
 
     def hit_line(hit: Hit, width: int) -> str:
-        id, focus = hit["id"][:12], hit["highlights"][0][0] if hit["highlights"] else 0
+        id, focus = hit["id"][:QUOTED_ID], hit["highlights"][0][0] if hit["highlights"] else 0
         line: dict[str, object] = {
             "id": id,
             "said": when(hit["saidAt"]),

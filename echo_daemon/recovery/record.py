@@ -15,6 +15,7 @@ from echo_daemon.text.display import one_line
 
 _LONGEST = {"user": 100_000, "assistant": 100_000, "tool": 20_000}
 _HEAD_SHARE = 0.35
+_CUT_MARK = " characters cut …]"
 
 
 class _Part(BaseModel):
@@ -26,6 +27,10 @@ class _Part(BaseModel):
 class Line(_Part):
     role: Role
     text: Text
+
+    @property
+    def is_shortened(self) -> bool:
+        return _CUT_MARK in self.text
 
 
 class Source(_Part):
@@ -88,7 +93,11 @@ def _shortened(line: Line, size: Callable[[Line], int], room: float) -> list[Lin
 
 
 def _cut(text: str, length: int) -> str:
-    return text if len(text) <= length else f"{text[:length]}\n[… {len(text) - length:,} characters cut]"
+    """Out of the middle: a long request ends in its question, and a long reply in its conclusion."""
+    if len(text) <= length:
+        return text
+    head = int(length * _HEAD_SHARE)
+    return f"{text[:head]}\n[… {len(text) - length:,}{_CUT_MARK}\n{text[head - length :]}"
 
 
 def pack(turns: Iterable[Turn], session: Session, label: str, redact: Callable[[str], str], max_bytes: int) -> Record:

@@ -66,6 +66,7 @@ _LINKING = re.compile(
 )
 _STATING = re.compile(r"(?:\b(?:is|to|it's)|[:：—是为成持用])[\s\"'`]*$")
 _PINNED = re.compile(r"(?i)\bpin|\b(?:at|since|in|from|before|after) $")
+_THAT = re.compile(r"(?i)\b(?:that|this|is)\b|[这那]|是")
 _UNIT = re.compile(
     r"(?i) ?(?:[位个次秒分天小条字年月毫轮行%]|char|digit|bit|byte|sec|min|ms|time|round|iter|token|day)"
 )
@@ -77,14 +78,14 @@ _NOT_A_PASSWORD = re.compile(
     |[\w/.@-]+@[v^~]?[0-9]+\.[0-9x.]+\S*|[@\#$%^~&*!+-]+[\w.-]*  # package@1.2, flags
     |[A-Za-z]+\#[0-9]{1,3}|(?i:pr|mr|issue|bug)\#[0-9]+
     |[A-Z]{2,10}(?:-[0-9]{1,10})+|[A-Z]{1,6}[0-9]{3,7}|[A-Z][A-Z0-9]*(?:_[A-Z0-9]+)+  # tickets, error codes, constants
-    |[0-9][0-9.,T_+x*^-]*[A-Za-z%]{0,8}|[0-9]+(?:-[a-z]+)+  # dates, quantities
+    |[0-9][0-9.,T_+x*^-]*(?:[a-z]{0,5}|[A-Z][A-Za-z]{0,2}|%)|[0-9]+(?:-[a-z]+)+  # dates, quantities
     |[a-z_.]+[+*%][0-9]{1,2}[a-z]?  # arithmetic""",
     re.X,
 )
 _WORD_AND_NUMBER = re.compile(r"[A-Za-z]{2,}[-_.@#!%*&$+]?[0-9]{3,}[A-Za-z]{0,3}[.@#!%*&$]*")
 _LONG_AND_MIXED = re.compile(r"(?=.{20})[a-z]*(?:[0-9]+[a-z]+){3,}[0-9]*")
 _NUMBERED_THING = re.compile(r"(?i)(?:event|error|code|status|port|issue|ticket|build|server|office|windows|room)[0-9]")
-_NAME_WITH_A_VERSION = re.compile(r"[A-Za-z]+[0-9]{1,2}(?:[A-Z][a-z]+)+")
+_NAME_WITH_A_VERSION = re.compile(r"[A-Za-z]+[0-9]{1,2}(?:[A-Z][a-z]+)+|[a-z]+(?:[A-Z][a-z]+)+[0-9]")
 _SHUFFLED = re.compile(r"(?=[0-9]|.*[0-9][a-z])(?=.*[a-z][A-Z]{2}|.*[A-Z]{2}[a-z][A-Z0-9])[A-Za-z0-9]{10,16}")
 _PUBLIC_BLOCK = re.compile(r"-----BEGIN [A-Z0-9 ]*(?:CERTIFICATE|PUBLIC KEY|SIGNATURE|PARAMETERS)[A-Z ]*-----[^-]*")
 _ID_OR_PATH_INSIDE = re.compile(
@@ -150,9 +151,9 @@ def _is_cued(look: Look, text: str, start: int, end: int) -> bool:
             _ANY_CUE.search(text, max(0, start - _REACH), start) or _ANY_CUE.search(text, end, end + _REACH_AFTER)
         )
     if look is Look.ID:
-        return max(_last(_KEY_CUE, text, start, 48), _last(_PASSWORD_CUE, text, start, 24)) >= 0 and not _PINNED.search(
-            text, max(0, start - 24), start
-        )
+        is_introduced = max(_last(_KEY_CUE, text, start, 48), _last(_PASSWORD_CUE, text, start, 24)) >= 0
+        is_explained = (after := _KEY_CUE.search(text, end, end + 40)) and _THAT.search(text, end, after.start())
+        return bool(is_introduced or is_explained) and not _PINNED.search(text, max(0, start - 24), start)
     cue = _last(_PASSWORD_CUE, text, start, 60)
     if cue < 0 or _UNIT.match(text, end) or _ACCOUNT_BEFORE.search(text, cue, start):
         return False

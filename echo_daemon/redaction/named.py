@@ -61,7 +61,7 @@ class Assignment(NamedTuple):
 
 def _is_password(found: Assignment) -> bool:
     name, link, value, is_quoted, after = found
-    if len(value) < 3 or value.lower() in _VOCABULARY or (is_technical_term(value) and re.search("[0-9]", value)):
+    if len(value) < 3 or value.lower() in _VOCABULARY or is_technical_term(value):
         return False
     is_wording = bool(_WORDING.fullmatch(value)) and word_share(_ABBREVIATIONS.sub("password", value)) > 0.6
     if is_wording and (_CREDENTIAL_WORD.search(value) or (value.isupper() and "_" in value)):

@@ -16,7 +16,7 @@ _SAMPLE = 256  # enough to judge any value by
 HEX = re.compile(r"(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)")
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
 PUBLIC_PREFIX = re.compile(
-    r"sha[0-9]+-|AAAA[BCE]|MIGfMA0|MIIBIjAN|MIICIjAN|MFkwEw|MCowBQ|pk_|age1|Qm|bafy|iVBOR|/9j/|R0lGOD"
+    r"sha[0-9]+-|AAAA[BCE]|MIGfMA0|MIIBIjAN|MIICIjAN|MFkwEw|MCowBQ|pk_|age1|Qm\w{44}$|bafy|iVBOR|/9j/|R0lGOD"
 )
 _PLACEHOLDER = re.compile(
     r"""^(?:\$[{(]|\$[A-Za-z_][A-Za-z_:]*[0-9]?$|\$[0-9]$
@@ -33,7 +33,7 @@ _FILE_NAME = re.compile(r"[\w./@+-]+\.(?:[a-z]{1,6}|p12|mp[34]|7z|sqlite3|ps1|pr
 _ACRONYM = re.compile(
     r"(?:SHA|Sha)-?(?:1|224|256|384|512)"
     r"|(?:^|[a-z/_-])(?:AES|RSA|MD5|PKCS|ECDSA|UTF|[23M]FA|X509)(?:[0-9/_-]|[A-Z][a-z]{3}|$)"
-    r"|OAuth|Base(?:32|64)|PBKDF2|Argon2|25519|[A-Z][a-z]{3,}V[0-9]\b"
+    r"|OAuth|Base(?:32|64)|PBKDF2|Argon2|25519"
 )
 _TECHNICAL = re.compile(
     r"""(?:(?:sha|md|aes|rsa|des|hs|rs|es|ps|ed|x|p|secp|sm|pbkdf|argon|bcrypt|blake|chacha|poly|curve|pkcs|rfc|iso|utf
@@ -86,4 +86,6 @@ def is_path(value: str) -> bool:
 
 def is_technical_term(value: str) -> bool:
     """Such as AES-256-GCM, Argon2id or python3.11: letters and digits, but nobody's password."""
-    return len(value) <= 32 and bool(_ACRONYM.search(value) or (len(value) <= 24 and _TECHNICAL.fullmatch(value)))
+    if len(value) > 32 or not re.search("[0-9]", value):
+        return False
+    return bool(_ACRONYM.search(value) or (len(value) <= 24 and _TECHNICAL.fullmatch(value)))

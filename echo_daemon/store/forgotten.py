@@ -53,7 +53,7 @@ class Forgotten:
             for line in self.path.read_bytes().splitlines() if current else ():
                 try:
                     tombstone = Tombstone.from_json(json.loads(line))
-                except (ValueError, KeyError, TypeError):
+                except (ValueError, KeyError, TypeError, OverflowError):
                     continue  # torn by a crash, before its message was deleted
                 self.by_id[tombstone.id] = tombstone
                 self.by_time[tombstone.said_at].append(tombstone)

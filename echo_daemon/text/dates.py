@@ -63,6 +63,8 @@ _SHAPES = [
         rf"(?:^|(?:in|during|last) )(?P<month>{_MONTH})(?:$|(?<=.{{6}})(?! i ))",
         rf"(?P<count>{_NUMBER}) ?个?(?P<unit>天|周|星期|礼拜|月|年)之?前",
         r"(?P<count>[0-9]{1,3}|an?) (?P<unit>day|week|month|year)s? ago",
+        r"(?:the )?(?:last|past) (?P<span>[0-9]{1,3}) days",
+        rf"(?:最近|过去|这)(?P<span>{_NUMBER}) ?天",
         r"(?P<which>上上|上|这|本)?个?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])",
         rf"(?:last |on )?(?P<weekday>{'|'.join(_WEEKDAYS)})",
         r"(?P<which>上上|上|这|本)个?(?P<unit>周|星期|礼拜|月)",
@@ -146,6 +148,8 @@ class Calendar(NamedTuple):
                     day = date(year, _number(part["month"]), _number(part.get("day", "1")))
                     if day <= today or "year" in part:
                         yield self.period("day" if "day" in part else "month", day)
+        elif "span" in part:
+            yield Period(self.now - _number(part["span"]) * 1000 * _SECONDS["d"], self.period("day", today).end)
         elif weekday := part.get("weekday"):
             index = _WEEKDAYS.index(weekday) if weekday.isascii() else min(6, "一二三四五六日天".index(weekday))
             day = _first_day("week", today, _STEPS_BACK[part.get("which", "this")]) + timedelta(index)

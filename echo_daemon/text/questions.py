@@ -13,11 +13,13 @@ _ASKS = re.compile(
 )
 _RECALLS = re.compile(
     r"\b(?:(?:did|have|had) (?:i|we) (?:ever |once )?|what (?:i|we) )"
-    r"(?:say|said|tell|told|mention|ask|write|wrote|talk|discuss|decide)|\bremind me\b|\bdo you (?:remember|recall)\b"
+    r"(?:say|said|tell|told|mention|ask|write|wrote|talk|discuss|decide)(?! that\b)|\bremind me\b(?! to\b)"
+    r"|\bdo you (?:remember|recall)\b"
     r"|(?:我|咱)们?(?:[上那][次回天]|[之以先]前|曾经|当时|刚才|[昨前今][天晚]|上个?(?:周|月|星期)|最近|有没有|是不是|是否|都|是|[跟和]你|怎么|有|在)+"
     r"(?:说|提|讲|问|聊|讨论)|我们?(?:说|提到?|讲|问|聊)过|记不?记?得我"
 )
 _CHINESE = re.compile(f"[{CJK}]")
+_CLAUSES = re.compile(r".+?(?:[,;:!?。\n]+|\.\s|$)", re.S)
 _LONGEST_ASKING = 200
 
 
@@ -46,14 +48,26 @@ def is_sentence(folded: str) -> bool:
 
 
 def asks_about_the_past(folded: str) -> bool:
-    """Such as "what did I say about caching?". That is a lookup, never the answer to one."""
-    return len(folded) <= _LONGEST_ASKING and bool(_RECALLS.search(folded)) and is_question(folded)
+    return bool(_RECALLS.search(folded)) and is_question(folded)
+
+
+def is_only_a_lookup(folded: str) -> bool:
+    """As "what did I say about sudo?" is, and so answers nothing. "I said no sudo, why did you use it?" does."""
+    if len(folded) > _LONGEST_ASKING or not _RECALLS.search(folded):
+        return False
+    told = [clause for clause in _CLAUSES.findall(folded) if not asks_about_the_past(clause)]
+    return "".join(told) != folded and len(terms_of(" ".join(told))) <= 1
 
 
 def subject_runs(folded: str) -> list[tuple[str, str]]:
     """The runs that are left without the words of asking and the particles."""
     stripped = stopwords.CHINESE_PHRASES.sub(" ", re.sub(rf"(?<=[{CJK}])(?<![小学传听游])说(?![明法服])", " ", folded))
     return runs(stopwords.CHINESE_PARTICLES.sub(" ", stripped))
+
+
+def named_subject(folded: str) -> list[Term]:
+    """What follows "about", even if it would otherwise pass for a stop word or a date: IT, Will, Friday."""
+    return [Term(stem(word), word, "word") for word in re.findall(r"\babout (\w+)\W*$", folded)]
 
 
 def terms_of(folded: str) -> list[Term]:

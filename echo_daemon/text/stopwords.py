@@ -32,3 +32,10 @@ CHINESE_PARTICLES = re.compile("(?<!目)的|了(?!解)|[我你您他她它吗呢
 CHINESE_WEAK = frozenset(
     "在有和与及或也都就还又很太最不没这那个些一么之其把被给让对从向于为以而但要会能可说过着得地到来去上下中里们请几用做想叫"
 )
+
+# These usually frame a question ("what was my opinion on…") and are seldom in its answer, so they count for little.
+FRAMING = frozenset(
+    """opinion opinions view views thought thoughts think instruction instructions preference preferences requirement
+    requirements decide decided decision want wanted wrote note notes rule rules""".split()
+    + [part for word in "看法 想法 意见 要求 问题 内容 情况 决定 偏好 规定".split() for part in (word, *word)]
+)

@@ -11,6 +11,8 @@ from echo_daemon.doors.install import checks, plugin, process, remains, rivals
 from echo_daemon.doors.install.service import find_service
 from echo_daemon.dsh.finding import find_logs
 from echo_daemon.errors import Failure
+from echo_daemon.files import private_folder
+from echo_daemon.memory.jobs import INBOX
 from echo_daemon.text.display import counted
 
 _PROJECTS_NAMED = 5
@@ -34,6 +36,7 @@ def setup(
         if config.settings.enabled:
             _first_scan(config.settings.retention_days, str(config.file))
         plugin.write(changes)
+        private_folder(config.resolve(INBOX))
         say(
             *(f"Wrote {path}" for path in changes),
             "DSH has the memory_echo tool, /recovery and /memory from its next start.",
@@ -99,6 +102,7 @@ def uninstall(
             "Your data remains; `echod uninstall --purge` deletes it:",
             *(f"  {path}" for path in remains.our_data(config)),
         )
+    say("A DSH that is running keeps the tools' names until it is restarted.")
     say("Left as they are:", *(f"  {what}" for what in remains.never_purged(config)))
 
 

@@ -60,7 +60,7 @@ def query(
     """
     filters = {"days": days, "since": since, "until": until, "session": session, "includeExpired": include_expired}
     answer = _ask(project, here, query=" ".join(text or ()), limit=limit, order=order, cursor=cursor, **filters)
-    if answer["cursor"] and not as_json and (order or cursor):
+    if answer["cursor"] and not as_json and (order or cursor or limit):
         answer["note"] += f" Next page: --cursor {answer['cursor']}"
     _finish(answer, as_json)
 

@@ -26,14 +26,14 @@ _NAMED = 20
 
 def _outcome(result: "Forgetting") -> str:
     if not result["count"]:
-        return "Nothing matches, so nothing was forgotten."
+        return f"Nothing stored matches, so nothing was forgotten. {result['note'] or ''}".strip()
     lines = [f"{'Would forget' if result['dryRun'] else 'Forgot and erased'} {counted(result['count'], 'message')}."]
     lines += [f"Deleted the backup {path}, which could hold them too." for path in result["deletedBackups"]]
     for place, copies in result["stillIn"].items():
         if isinstance(copies, list) and copies:
             lines += _PLACES[place], *(f"  {copy}" for copy in copies[:_NAMED])
             lines += [f"  and {len(copies) - _NAMED:,} more (--json lists all)"] if len(copies) > _NAMED else []
-    return "\n".join(lines)
+    return "\n".join(filter(None, (*lines, result["note"])))
 
 
 def forget(

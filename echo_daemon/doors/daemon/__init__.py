@@ -54,7 +54,7 @@ async def _run(config: Config) -> None:
         record(Event.STOPPED)
         if following.done():
             following.result()
-            raise Failure("the socket or the data folder was moved or deleted; start the daemon again")
+            raise Failure("db_dir was changed, or the socket was deleted; start the daemon again")
 
 
 def _bound(path: Path) -> socket.socket:

@@ -122,6 +122,8 @@ def _plugin(config: Config) -> Check:
     try:
         if not plugin.is_installed(config):
             return Check("plugin", "note", "not added to DSH", _SETUP)
+        if plugin.is_disabled(config):
+            return Check("plugin", "failed", "cordis.patch.yml disables it", "remove `disabled: true` from its entry")
         if stale := plugin.files_to_write(config, starts_daemon=plugin.starts_daemon(config)):
             return Check("plugin", "failed", f"missing or out of date: {', '.join(map(str, stale))}", _SETUP)
     except Failure as error:

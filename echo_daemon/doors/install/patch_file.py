@@ -1,6 +1,7 @@
 """Our entry in `$DSH_HOME/cordis.patch.yml`. DSH will not start if it is bad, and the rest is the user's."""
 
 import io
+import re
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -12,6 +13,7 @@ from ruamel.yaml.error import YAMLError
 from echo_daemon.errors import Failure
 
 ENTRY_ID = "echo-daemon"
+_COMMENT_ON_NO_ENTRY = re.compile(r"^[ \t]*(?:\[\][ \t]*)?(#.*)", re.M)
 
 
 class PatchFile:
@@ -22,17 +24,21 @@ class PatchFile:
         try:
             self._text = self.path.read_text(encoding="utf-8-sig") if self.path.exists() else ""
             rows = self._yaml.load(self._text)
-        except (YAMLError, UnicodeDecodeError) as error:
+        except (YAMLError, ValueError) as error:
             raise Failure(f"{path} does not parse, so nothing was changed: {' '.join(str(error).split())}") from None
         if rows is not None and not isinstance(rows, list):
             raise Failure(f"{path} is not a YAML list, so nothing was changed")
-        self._rows = rows or CommentedSeq()
+        self._rows: Any = rows or CommentedSeq()
 
     def inserted(self) -> Iterator[tuple[Any, Any]]:
         """Each plugin that the file adds, with the row that adds it."""
         for row in self._rows:
             if isinstance(row, dict) and isinstance(row.get("insert"), list):
                 yield from ((entry, row) for entry in row["insert"] if isinstance(entry, dict))
+
+    def disables_plugin(self) -> bool:
+        rows = (*self._rows, *(entry for entry, _ in self._ours()))
+        return any(isinstance(row, dict) and row.get("id") == ENTRY_ID and row.get("disabled") is True for row in rows)
 
     def _ours(self) -> list[tuple[Any, Any]]:
         return [(entry, row) for entry, row in self.inserted() if entry.get("id") == ENTRY_ID]
@@ -61,5 +67,5 @@ class PatchFile:
         self._rows.fa.set_block_style()
         self._yaml.dump(self._rows or [], output)
         # ruamel.yaml hangs each comment on an entry, and so loses those of an empty list or of a removed entry.
-        comments = (line.strip() for line in self._text.splitlines() if line.lstrip().startswith("#"))
+        comments = (comment.strip() for comment in _COMMENT_ON_NO_ENTRY.findall(self._text))
         return "".join(f"{comment}\n" for comment in comments if comment not in output.getvalue()) + output.getvalue()

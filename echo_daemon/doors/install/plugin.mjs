@@ -2,13 +2,14 @@
 // manifest.json, which `echod setup` writes. Nothing here may throw into DSH, where that would cost the user a prompt.
 import { spawn } from 'node:child_process'
 import { randomUUID } from 'node:crypto'
-import { readFileSync, statSync } from 'node:fs'
+import { existsSync, readFileSync, statSync } from 'node:fs'
 import { connect } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 
 export const name = 'echo-daemon'
 export const inject = ['tools', 'commands', 'llm']
 
+const MANIFEST = new URL('manifest.json', import.meta.url)
 const TURN_MS = 150
 const HELLO_MS = 3000
 const SLOW_MS = 600_000
@@ -53,7 +54,8 @@ function daemonClient({ socket, start }) {
         if (error) throw new Refusal(error.message)
         return result
       } catch (error) {
-        if (!start || !['ENOENT', 'ECONNREFUSED'].includes(error.code)) throw error
+        // Once the manifest is gone we have been uninstalled, and a new daemon would rebuild what was just purged.
+        if (!start || !['ENOENT', 'ECONNREFUSED'].includes(error.code) || !existsSync(MANIFEST)) throw error
         launch()
         if (Date.now() + 25 >= deadline) throw error
       }
@@ -62,7 +64,7 @@ function daemonClient({ socket, start }) {
 }
 
 export function apply(ctx) {
-  const manifest = attempt('run `echod setup` again', () => JSON.parse(readFileSync(new URL('manifest.json', import.meta.url), 'utf8')))
+  const manifest = attempt('run `echod setup` again', () => JSON.parse(readFileSync(MANIFEST, 'utf8')))
   if (!manifest) return
   const call = daemonClient(manifest)
   const explain = error => error instanceof Refusal ? error.message : manifest.unavailable

@@ -55,6 +55,10 @@ def is_installed(config: Config) -> bool:
     return plugin.exists() or PatchFile(patch).without_plugin() is not None
 
 
+def is_disabled(config: Config) -> bool:
+    return PatchFile(_places(config)[2]).disables_plugin()
+
+
 def starts_daemon(config: Config) -> bool:
     with suppress(OSError, ValueError, KeyError, TypeError):
         return bool(json.loads(_places(config)[1].read_bytes())["start"])

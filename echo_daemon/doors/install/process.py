@@ -16,7 +16,7 @@ from echo_daemon.files import locked, private_folder, private_opener
 SERVE = [sys.executable, "-P", "-m", "echo_daemon", "serve"]
 """Absolute, since a service has no PATH. -P keeps the working folder's own Python files from being imported."""
 
-LOG_NAME = "daemon.log"
+LOG_NAME = "echod.log"
 _LOG_BYTES = 2**20
 
 

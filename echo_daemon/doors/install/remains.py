@@ -12,7 +12,14 @@ from echo_daemon.store import database, forgotten
 
 def our_data(config: Config) -> list[Path]:
     """By name, never a whole folder: `db_dir` may be one that holds other things too."""
-    names = (f"{database.FILE_NAME}*", forgotten.FILE_NAME, LOG_NAME, config.lock.name)
+    names = (
+        database.FILE_NAME,
+        f"{database.FILE_NAME}-[ws][ah][lm]",
+        database.BACKUPS,
+        forgotten.FILE_NAME,
+        LOG_NAME,
+        config.lock.name,
+    )
     found = [path for name in names for path in config.data_dir.glob(name)]
     return sorted((*found, *config.resolve(INBOX).glob(f"{UPLOAD_PREFIX}*")))
 
