@@ -2,6 +2,7 @@
 
 import io
 import json
+import re
 import zipfile
 
 import pytest
@@ -38,6 +39,7 @@ def read(path, content=None):
     [
         lambda chat: [chat],
         lambda chat: chat,
+        lambda chat: re.sub(r'"(user|human|REQUEST)"', lambda role: role[0].title(), json.dumps(chat)).encode(),
         lambda chat: {"version": 1, "conversations": [chat]},
         lambda chat: b"\xef\xbb\xbf" + json.dumps([chat], indent=2).replace("\n", "\r\n").encode(),
         lambda chat: zipped({"wrap/user.json": {"email": "x"}, "wrap/a.json": [chat], "wrap/notes.json": "{broken"}),

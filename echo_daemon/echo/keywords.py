@@ -1,6 +1,7 @@
 """Exact matches: what a plain scan of the folded text would find. The index narrows, and a substring test decides."""
 
 import json
+from itertools import chain, zip_longest
 from typing import NamedTuple
 
 from echo_daemon.echo.selection import Selection
@@ -32,10 +33,13 @@ class _Plan(NamedTuple):
 def _plan(pieces: list[str]) -> _Plan:
     likeliest_rare_first = sorted(pieces, key=lambda piece: (piece in stopwords.ENGLISH, -len(piece)))
     queries = {piece: substring_query(piece) for piece in likeliest_rare_first}
-    terms = list(dict.fromkeys(term for terms, _ in queries.values() for term in terms))
-    grams = [term for term in terms if not term.endswith("*")]  # a prefix makes FTS5 merge many lists before it starts
+    in_turn = zip_longest(*(terms for terms, _ in queries.values()))  # grams of different pieces coincide least
+    terms = list(dict.fromkeys(filter(None, chain.from_iterable(in_turn))))
+    grams = [term for term in terms if not term.startswith("(")]  # two letters are 27 grams, and narrow little
     kept = (grams if len(grams) >= 2 else terms)[:_MOST_TERMS]
-    return _Plan(" ".join(kept), [piece for piece, (own, proves) in queries.items() if not (proves and own[0] in kept)])
+    return _Plan(
+        " AND ".join(kept), [piece for piece, (own, proves) in queries.items() if not (proves and own[0] in kept)]
+    )
 
 
 class Exact:
@@ -87,9 +91,9 @@ class Exact:
         words = [token for piece in unproven if (token := whole_word(piece))]
         if not match or not 0 < len(words) == len(unproven) <= _MOST_TERMS:
             return [self._plan]
-        proof = " ".join(map(quoted, words))
+        proof = " AND ".join(map(quoted, words))
         is_alone = match == _plan(unproven).match
-        return [_Plan(proof if is_alone else f"{proof} {match}", []), _Plan(f"({match}) NOT ({proof})", unproven)]
+        return [_Plan(proof if is_alone else f"{proof} AND {match}", []), _Plan(f"({match}) NOT ({proof})", unproven)]
 
     def _source(self, plan: _Plan, *, needs_rows: bool = False) -> tuple[str, list[object]]:
         """FROM and WHERE. The first two parameters are left for a range of keys."""

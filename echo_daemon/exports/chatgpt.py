@@ -1,4 +1,4 @@
-from echo_daemon.exports.conversation import Conversation, Fact, Json, Prompt, branch, moment
+from echo_daemon.exports.conversation import Conversation, Fact, Json, Prompt, branch, keyword, moment
 
 
 def is_conversation(record: Json) -> bool:
@@ -27,8 +27,8 @@ def _time(message: Json) -> int | None:
 def _is_typed(message: Json) -> bool:
     metadata = message.get("metadata") or {}
     return (
-        (message.get("author") or {}).get("role") == "user"
-        and message["content"].get("content_type") in ("text", "multimodal_text")
+        keyword((message.get("author") or {}).get("role")) == "user"
+        and keyword(message["content"].get("content_type")) in ("text", "multimodal_text")
         and not (metadata.get("is_visually_hidden_from_conversation") or metadata.get("is_user_system_message"))
     )
 

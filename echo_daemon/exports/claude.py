@@ -1,6 +1,6 @@
 import re
 
-from echo_daemon.exports.conversation import Conversation, Fact, Json, Prompt, branch, moment
+from echo_daemon.exports.conversation import Conversation, Fact, Json, Prompt, branch, keyword, moment
 
 _PARENT = "parent_message_uuid"
 _FRONT_MATTER = re.compile(r"\A---\n.*?\n---\n", re.S)
@@ -16,7 +16,7 @@ def read(record: Json) -> Conversation:
     prompts = [
         Prompt(message.get("uuid"), _time(message), _text(message))
         for message in messages
-        if message.get("sender") == "human"
+        if keyword(message.get("sender")) == "human"
     ]
     return Conversation("claude", record.get("uuid"), moment(record.get("created_at")), prompts)
 
@@ -28,7 +28,9 @@ def _time(message: Json) -> int | None:
 def _text(message: Json) -> str:
     """The flat `text` can hold what the service injected, so it is used only where there are no blocks."""
     if blocks := message.get("content"):
-        return "\n".join(block["text"] for block in blocks if block.get("type") == "text" and block.get("text"))
+        return "\n".join(
+            block["text"] for block in blocks if keyword(block.get("type")) == "text" and block.get("text")
+        )
     return str(message.get("text") or "")
 
 

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from echo_daemon.messages import Message, Session, message_id, plausible_time
 from echo_daemon.text.display import well_formed
+from echo_daemon.text.folding import fold
 
 Json = dict[str, Any]
 _UUID_LENGTH = 36
@@ -41,6 +42,11 @@ class Conversation(NamedTuple):
                 identity = (session.name, said_at, position) if id is None else (session.name, id)
             if text.strip():
                 yield Message(message_id(self.vendor, *identity), self.vendor, session, said_at, well_formed(text))
+
+
+def keyword(value: object) -> str:
+    """A role or a type, whatever case or spacing a tool that rewrote the file has given it."""
+    return fold(str(value)).strip(" .")
 
 
 def moment(stamp: object) -> int | None:

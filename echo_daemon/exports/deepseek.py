@@ -1,6 +1,6 @@
 """Both layouts: v3 has a list of `messages`, and the older one a `mapping` like ChatGPT's."""
 
-from echo_daemon.exports.conversation import Conversation, Json, Prompt, branch, moment
+from echo_daemon.exports.conversation import Conversation, Json, Prompt, branch, keyword, moment
 
 
 def is_conversation(record: Json) -> bool:
@@ -31,5 +31,7 @@ def _time(item: Json) -> int | None:
 def _request(message: Json) -> str:
     fragments = message.get("fragments") or ()
     return "\n".join(
-        fragment["content"] for fragment in fragments if fragment.get("type") == "REQUEST" and fragment.get("content")
+        fragment["content"]
+        for fragment in fragments
+        if keyword(fragment.get("type")) == "request" and fragment.get("content")
     )

@@ -24,7 +24,7 @@ class Activity:
 
     @staticmethod
     def is_row(record: Json) -> bool:
-        return "title" in record and ("header" in record or "products" in record)
+        return ("title" in record or "time" in record) and ("header" in record or "products" in record)
 
     @staticmethod
     def is_gemini(row: Json) -> bool:
@@ -32,7 +32,7 @@ class Activity:
 
     def read(self, row: Json) -> list[Conversation]:
         self._time = moment(row.get("time")) or self._time  # a row with no usable time is placed by the one before
-        if prompt := _PROMPT.fullmatch(title := row["title"]):
+        if prompt := _PROMPT.fullmatch(title := row["title"].strip()):
             text = prompt[1] or prompt[2] or ""
         elif _NOT_TYPED.match(title):
             return []

@@ -1,10 +1,13 @@
 """The tokens that index a message.
 
-Grams make any substring findable: every 1 and 2 characters of Chinese, every 1 and 3 of anything else.
+Grams make any substring findable: every 1 and 2 characters of Chinese, every 1 and 3 of anything else. Two
+of anything else are a gram only where no letter from a to z follows, so 27 grams cover them; a prefix query would too,
+but FTS5 merges all its lists before it yields a row.
 Whole words let matches be counted without being read. Stems, also of the parts of identifiers, serve questions.
 """
 
 import re
+import string
 import threading
 import unicodedata
 import zlib
@@ -20,6 +23,7 @@ _VERSION = 1
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U000323af"
 _RUNS = re.compile(rf"([{CJK}]+)|([^\s\x00-\x1f\x7f{CJK}]+)")
 _WORDS = re.compile(rf"[^\W_{CJK}]+")
+_LOOSE_PAIRS = re.compile(r"(?=(..)(?![a-z]))")
 _HUMPS = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")
 _ASCII_WORDS = re.compile(r"[A-Za-z0-9]+")
 _CAMEL_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
@@ -94,8 +98,8 @@ def _word_tokens(word: str) -> str:
 
 
 def _run_tokens(run: str) -> str:
-    grams = {run[i : i + 3] for i in range(len(run) - 1)}
-    return " ".join((*grams, *map(_word_tokens, set(words(run)))))
+    grams = {run[i : i + 3] for i in range(len(run) - 2)}
+    return " ".join((*grams, *set(_LOOSE_PAIRS.findall(run)), *map(_word_tokens, set(words(run)))))
 
 
 _common_run_tokens = lru_cache(maxsize=8192)(_run_tokens)
@@ -124,8 +128,8 @@ def substring_query(piece: str) -> tuple[list[str], bool]:
     for chinese, other in found:
         run, width = (chinese, 2) if chinese else (other, 3)
         if len(other) == 2:
-            terms.append(quoted(other) + "*")
+            terms.append(f"({' OR '.join(quoted(other + letter) for letter in ('', *string.ascii_lowercase))})")
         else:
             last = max(0, len(run) - width)
-            terms += [quoted(run[start : start + width]) for start in (*range(0, last, 2), last)]
+            terms += [quoted(run[start : start + width]) for start in (*range(0, last, 2), last, *range(1, last, 2))]
     return terms, len(terms) == 1 and "".join(found[0]) == piece
