@@ -49,18 +49,23 @@ def read_lines(path: Path, tally: Tally) -> Iterator[Message | Tombstone | Recor
         for number, line in enumerate(iter(lambda: file.readline(MAX_ROW_BYTES), ""), 1):
             try:
                 if line.strip():
-                    yield _parse(json.loads(line.encode()))
+                    yield _parse(json.loads(line.encode()), number)
             except ValidationError as error:
                 tally.report(f"line {number}: {wrong_keys(error)}")
             except (ValueError, KeyError, TypeError, OverflowError, RecursionError):
                 tally.report(f"line {number}: not a record of `echod export` in JSON and UTF-8")
 
 
-def _parse(record: Any) -> Message | Tombstone | Record:
+def _parse(record: Any, number: int) -> Message | Tombstone | Record:
     if "forgotten" in record:
         return Tombstone.from_json(record)
     if "memoryKey" in record:
-        return {"key": str(record["memoryKey"]), "value": str(record["value"]), "origin": record.get("origin")}
+        return {
+            "key": str(record["memoryKey"]),
+            "value": str(record["value"]),
+            "origin": record.get("origin"),
+            "line": number,
+        }
     line = _Line.model_validate(record)
     # Provisional, since the other machine may have had only a fork's copy.
     return Message(

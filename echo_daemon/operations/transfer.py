@@ -7,7 +7,7 @@ from typing_extensions import TypedDict
 
 from echo_daemon.echo import forgetting, old_plugin, transfer
 from echo_daemon.echo.importing import Tally, import_messages
-from echo_daemon.errors import Failure, Unavailable
+from echo_daemon.errors import BadRequest, Failure, Unavailable
 from echo_daemon.exports import Export
 from echo_daemon.memory import entries
 from echo_daemon.messages import Message
@@ -38,7 +38,7 @@ class Imported(TypedDict):
 def export(context: Context, *, everything: bool) -> Iterator[Mapping[str, object]]:
     """A stream, so it is not in the table: only the command line offers it."""
     behind = context.catch_up("")
-    if everything:  # first, so that an import never writes what it is about to forget
+    if everything:
         yield from (tombstone.to_json() for tombstone in context.store.forgotten.refreshed().by_id.values())
     yield from ({**said, "match": "exact"} for said in transfer.every_message(context.store))
     for entry in entries.listed(context.store) if everything else ():
@@ -91,7 +91,11 @@ def _import_ours(context: Context, path: Path, tally: Tally) -> tuple[int, int]:
             elif isinstance(record, Tombstone):
                 tombstones.append(record)
             else:
-                pairs.append(entries.Pair(record["key"], record["value"], entries.origin(record["origin"])))
+                try:
+                    pair = entries.Pair(record["key"], record["value"], entries.origin(record["origin"]))
+                    pairs.append(pair.cleaned(context.intake.redact))
+                except BadRequest as error:
+                    tally.report(f"line {record['line']}: {error}")
 
     import_messages(store, context.intake, messages(), tally)
     tally.had_other_records = bool(tombstones or pairs)

@@ -1,5 +1,6 @@
 """`echod`. Only the command that is asked for is imported and built, which keeps a lookup near typer's own start-up."""
 
+import gc
 import io
 import os
 import sys
@@ -98,6 +99,7 @@ def _run(arguments: list[str]) -> int:
 
 
 def main() -> None:
+    gc.freeze()  # what has been imported stays for good, so neither collections nor the exit need walk it
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -29,6 +29,7 @@ from echo_daemon.store.database import Store, explained
 from echo_daemon.store.upkeep import keep_up
 from echo_daemon.text.display import counted
 
+_IDLE_TICK_SECONDS = 5.0
 _TICK_SECONDS, _RETRY_SECONDS, _SWEEP_SECONDS, _DISTRUST_SECONDS = 1.0, 3.0, 60.0, 900.0
 _POLLED_LOGS_A_SECOND = 500  # under 1% of a core
 _RECENT = 8
@@ -78,7 +79,8 @@ class Tailer(Context):
         """Returns when clients can no longer find this daemon."""
         data_dir = self.config.data_dir
         while True:
-            await asyncio.sleep(_TICK_SECONDS)
+            is_idle = self._sweep_interval == _SWEEP_SECONDS and not self._waiting
+            await asyncio.sleep(_IDLE_TICK_SECONDS if is_idle else _TICK_SECONDS)
             if not is_reachable() or self.config.data_dir != data_dir:
                 return
             self.notice_changes()
