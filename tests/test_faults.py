@@ -205,3 +205,21 @@ def test_an_export_streams_and_one_past_the_limits_is_refused(home, tmp_path):
         archive.infolist()[0].file_size = 9 * 2**30
     big.write_bytes(buffer.getvalue())
     assert "past the limit" in home.run("import", big, preexec_fn=capped(150)).stderr
+
+
+def test_fifteen_thousand_logs_cost_few_descriptors_and_are_not_read_again(home):
+    for number in range(15_000):
+        home.log(f"/srv/project{number % 50}").say(f"message {number}")
+    home.run("scan")
+    with home.daemon(settle=False) as daemon:
+        status = daemon.call("status")
+        assert (status["logs"], status["messages"], status["pendingLogs"]) == (15_000, 15_000, 0)
+        assert len(list(Path(f"/proc/{daemon.process.pid}/fd").glob("*"))) < 30
+    assert "backfill" not in (home.path / "serve.log").read_text()
+
+
+def test_a_folder_that_cannot_be_listed_is_named(home):
+    home.log().say("healthy")
+    (loop := home.sessions / "loop").symlink_to("loop")
+    assert [log["path"] for log in home.ask("status")["unreadable"]] == [str(loop)]
+    assert "unreadable" in home.echo("absent")["note"]

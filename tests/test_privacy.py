@@ -122,6 +122,7 @@ def test_what_each_choice_forgets(home, choice, left):
     home.log("/srv/a", "a").say("a old", at=now() - 40 * DAY).say("a recent", at=now() - 3 * DAY)
     home.log("/srv/b", "b").say("b new")
     home.call("forget", **choice)
+    assert home.call("status")["messages"] == len(left)
     assert home.said() == left
 
 

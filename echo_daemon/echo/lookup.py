@@ -130,10 +130,13 @@ class _Lookup:
         return result | {"total": len(exact + related + askings), "totalIsExact": ranked.is_whole, "nearest": nearest}
 
     def _in_buckets(self) -> Answer:
-        keys = self._exact(self._live).keys()
-        if self._wants_related(has_exact=bool(keys)):
-            keys = list({*keys, *rank(self._store, self._question, self._live, _MOST_RELATED_IN_BUCKETS).related})
-        return answer("") | {"total": len(keys), "buckets": buckets(self._store, keys, self._request, self._calendar)}
+        request, pieces, selection = self._request, self._pieces, self._live
+        if self._wants_related(has_exact=bool((exact := self._exact(selection)).count(1))):
+            related = rank(self._store, self._question, selection, _MOST_RELATED_IN_BUCKETS).related
+            pieces, selection = [], Selection(keys=list({*exact.keys(), *related}))
+        every = buckets(self._store, pieces, selection, request, self._calendar)[:: -1 if request.newest_first else 1]
+        shown = every[: request.limit] if "limit" in request.model_fields_set else every
+        return answer("") | {"total": sum(bucket["count"] for bucket in every), "buckets": shown}
 
     def _wants_related(self, *, has_exact: bool) -> bool:
         return self._is_question or (bool(self._pieces) and not has_exact and not self._exact(self._faded).count(1))

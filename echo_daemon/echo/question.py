@@ -38,7 +38,7 @@ class Question:
         """Single characters whose lists are too long to be worth reading. They are looked for in candidates' text."""
         frequency = self._read_postings()
         self._unseen = {term.text for term in self.terms if not frequency[term]}
-        size = store.value("SELECT count(*) FROM messages")
+        size = store.state("messages")
         self.weight = {
             term: self._importance(term) * math.log(1 + (size - found + 0.5) / (found + 0.5))
             for term, found in frequency.items()

@@ -101,7 +101,7 @@ def status(context: Context, request: Request) -> Status:
             problems = {**fresh.closed_folders, **logs.problems(store)}
             result |= {
                 "watching": fresh.watching,
-                "messages": store.value("SELECT count(*) FROM messages"),
+                "messages": store.state("messages"),
                 "newest": _edge(context, newest=True),
                 "logs": len(fresh.logs),
                 "pendingLogs": fresh.pending,
@@ -133,7 +133,7 @@ def scan(context: Context, request: Request) -> Scanned:
     added = context.scan()
     context.require_enabled()
     problems = {**context.closed_folders, **logs.problems(context.store)}
-    messages, known = context.store.value("SELECT (SELECT count(*) FROM messages), (SELECT count(*) FROM logs)")
+    messages, known = context.store.state("messages"), context.store.value("SELECT count(*) FROM logs")
     return Scanned(added=added, messages=messages, logs=known, unreadable=_listed(problems))
 
 

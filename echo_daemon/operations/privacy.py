@@ -179,6 +179,4 @@ def redact_stored(context: Context, request: RedactRequest) -> Redacted:
             apply_rewrites(store, rewrites)
         erase(store)
     preview = [one_line(new[max(0, new.find(MARKER_OPENING) - 30) :], 100) for *_, new in rewrites[:_PREVIEWED]]
-    return Redacted(
-        dryRun=request.dry_run, count=len(rewrites), of=store.value("SELECT count(*) FROM messages"), preview=preview
-    )
+    return Redacted(dryRun=request.dry_run, count=len(rewrites), of=store.state("messages"), preview=preview)

@@ -8,6 +8,7 @@ _TOKENIZER = "ascii tokenchars '{}'".format(string.punctuation.replace("'", "''"
 MIGRATIONS = (
     f"""
     CREATE TABLE state (name TEXT PRIMARY KEY, value ANY) STRICT, WITHOUT ROWID;
+    INSERT INTO state VALUES ('messages', 0); -- kept in step, since count(*) walks the whole table
 
     CREATE TABLE sessions (
         id INTEGER PRIMARY KEY,
@@ -17,6 +18,7 @@ MIGRATIONS = (
         title TEXT,
         UNIQUE (name, project)
     ) STRICT;
+    CREATE INDEX sessions_by_project ON sessions (project);
 
     CREATE TABLE messages (
         key INTEGER PRIMARY KEY,

@@ -53,7 +53,12 @@ def add_messages(store: Store, batch: Iterable[Prepared]) -> list[Message]:
         added.append(message)
         postings[key] = tokens
     store.run_many(_INDEX, sorted(postings.items()))  # FTS5 starts a new segment whenever a rowid goes down
+    _count(store, len(added))
     return added
+
+
+def _count(store: Store, change: int) -> None:
+    store.run("UPDATE state SET value = value + ? WHERE name = 'messages'", change)
 
 
 def _other_key(store: Store, message: Message, session: int, unindexed: dict[int | None, str]) -> int | None:
@@ -98,7 +103,7 @@ def delete_messages(store: Store, doomed: list[int]) -> None:
         "INSERT INTO terms (terms, rowid, tokens) VALUES ('delete', ?, ?)",
         ((key, index_tokens(text)) for key, text in store.each(f"SELECT key, text {chosen}", json.dumps(doomed))),
     )
-    store.run(f"DELETE {chosen}", json.dumps(doomed))
+    _count(store, -store.run(f"DELETE {chosen}", json.dumps(doomed)))
     store.set_state("unerased", 1)
 
 
