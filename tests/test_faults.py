@@ -189,6 +189,12 @@ def test_redaction_stays_linear_on_a_megabyte_of_one_near_miss(home, unit):
     assert home.ask("scan", preexec_fn=capped(400))["added"] == 1
 
 
+@pytest.mark.parametrize(("start", "filler"), [("password=a", "."), ("Cookie: a=b; ", "x"), ("key aAB", "1")])
+def test_redaction_stays_linear_on_a_megabyte_of_one_value(home, start, filler):
+    home.log().say(start + filler * 2**20 + "z9")
+    assert home.ask("scan", preexec_fn=capped(400))["added"] == 1
+
+
 def test_an_export_streams_and_one_past_the_limits_is_refused(home, tmp_path):
     chat = (
         b'{"uuid": "c", "chat_messages": [{"sender": "human", "text": "hi"}, {"sender": "assistant", "text": "%s"}]}'

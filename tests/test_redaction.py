@@ -11,7 +11,7 @@ from support.secrets import expand
 
 from echo_daemon.errors import BadRequest
 from echo_daemon.redaction import MARKER, RULES, Redactor
-from echo_daemon.redaction.guesses import EVERY_LONG_RUN
+from echo_daemon.redaction.bare import EVERY_LONG_RUN
 
 REDACT = Redactor()
 FRAMES = ("{}", "look at this:\n{}\nany idea?", "帮我看看：{}。谢谢")
@@ -36,6 +36,7 @@ def test_each_rule_takes_its_example_and_leaves_its_near_miss(rule):
     "template",
     [
         "密码是«{a12}»，端口22",
+        "POSTGRES_PASSWORD=«super-secret»\ndb:\n  password: «mysecretpassword»\n",
         "账号admin，密码«{d8}»",
         "I tried «{a14}» as the password",
         "log in with admin/«Hello@{d4}»",

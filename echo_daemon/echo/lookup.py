@@ -113,11 +113,9 @@ class _Lookup:
             enough = max(COUNTED, limit) + 1
             total, cursor = exact.count(enough), cursor_after(shown[-1]) if len(page) > limit else None
             return result | {"total": total, "totalIsExact": total < enough, "cursor": cursor}
-        return (
-            self._with_related(result, page)
-            if self._wants_related(has_exact=bool(page))
-            else result | {"total": len(page)}
-        )
+        if self._wants_related(has_exact=bool(page)):
+            return self._with_related(result, page)
+        return result | {"total": len(page)}
 
     def _with_related(self, result: Answer, exact: list[int]) -> Answer:
         limit, shown, ranked = self._request.limit, result["hits"], self._ranked

@@ -1,26 +1,19 @@
 """Which folders belong to a project."""
 
+import glob
 import os
 from collections.abc import Iterable
 from contextlib import suppress
 from fnmatch import fnmatchcase
-from pathlib import Path, PurePath
+from pathlib import Path
 
 
 def is_within(folder: str, patterns: Iterable[str], *, globs: bool = False) -> bool:
     """Whether the folder is, or lies under, one of these. A pattern that is not absolute may stand at any depth."""
-    ancestry = [str(ancestor) for ancestor in (PurePath(folder), *PurePath(folder).parents)]
-    for pattern in patterns:
-        path = os.path.normpath(os.path.expanduser(pattern))
-        for form in {path, os.path.realpath(path)} if os.path.isabs(path) else {path}:
-            tail, glob = os.path.join("/", form), os.path.join("*", form)
-            if any(a == form if os.path.isabs(form) else a.endswith(tail) for a in ancestry):
-                return True
-            if globs and any(
-                fnmatchcase(a, form) or fnmatchcase(f"{a}/", glob) or fnmatchcase(a, glob) for a in ancestry
-            ):
-                return True
-    return False
+    paths = {os.path.normpath(os.path.expanduser(pattern)) for pattern in patterns}
+    paths |= {os.path.realpath(path) for path in paths if os.path.isabs(path)}
+    shapes = {glob.escape(path) for path in paths} | {path.removesuffix("/**") for path in paths if globs}
+    return any(fnmatchcase(f"{folder}/", os.path.join("*", shape, "*")) for shape in shapes)
 
 
 def repository_folders(cwd: str) -> list[str]:

@@ -12,7 +12,7 @@ from typing import Any
 import re2
 
 from echo_daemon.errors import BadRequest
-from echo_daemon.redaction import guesses, named, syntax, vendors
+from echo_daemon.redaction import bare, named, prose, syntax, vendors
 from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, Rule, Span, captured, compiled
 from echo_daemon.text.display import well_formed
 
@@ -20,7 +20,7 @@ RULES_VERSION = 1
 """Raise this when the rules catch more. Stored rows are then redacted again."""
 
 CUSTOM = "custom"
-RULES = (*vendors.RULES, *syntax.RULES, *named.RULES, *guesses.RULES)
+RULES = (*vendors.RULES, *syntax.RULES, *named.RULES, *prose.RULES, *bare.RULES)
 MARKER_OPENING = "[REDACTED:"
 MARKER = re.compile(rf"\[REDACTED:({'|'.join(sorted({CUSTOM, *(rule.kind for rule in RULES)}))})\]")
 _BY_LITERAL = [rule for rule in RULES if rule.trigger != LONG_RUN]
@@ -81,7 +81,7 @@ class Redactor:
     def _find(self, text: str, triggered: list[Rule]) -> Iterator[tuple[Span, str]]:
         rules = sorted(triggered, key=RULES.index)
         if self._strict:
-            rules.append(guesses.EVERY_LONG_RUN)
+            rules.append(bare.EVERY_LONG_RUN)
         for rule in rules:
             for span in rule.find(text, compiled(rule.pattern).finditer(text)):
                 yield span, rule.kind

@@ -31,7 +31,7 @@ _VALUE = re.compile(
     r"""(?:[rbu@]?(?P<quote>\\*["'`])(?P<quoted>[^\n]{0,4096}?)(?<!\\)(?P=quote)|[“‘「](?P<curly>[^\n”’」]{0,200})[”’」]"""
     r"""|["'`]?(?P<bare>[!#-&(-_a-~]+))"""
 )
-_END_OF_BARE = re.compile(r"&[\w.%\[\]-]+=|[;,][\w .-]+=|</|\\[nr]|[.,;:)\]}>\\]+$")
+_END_OF_BARE = re.compile(r"&[\w.%\[\]-]+=|[;,][\w .-]+=|</|\\[nr]|(?<![.,;:)\]}>\\])[.,;:)\]}>\\]+$")
 _CODE = re.compile(r"[&*!@:(\[{]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*(?:(?P<call>[(\[<].*)|[!?])?")
 _NAME = re.compile(r"[\w.-]+", re.A)
 _ABBREVIATIONS = re.compile(r"(?i)passwd|pwd|(?<![a-z])pw(?![a-z])")
@@ -63,11 +63,13 @@ def _is_password(found: Assignment) -> bool:
     name, link, value, is_quoted, after = found
     if len(value) < 3 or value.lower() in _VOCABULARY or is_technical_term(value):
         return False
+    ends_line = after[:1] in ("", "\n", "\r", "&")
     is_wording = bool(_WORDING.fullmatch(value)) and word_share(_ABBREVIATIONS.sub("password", value)) > 0.6
     if is_wording and (_CREDENTIAL_WORD.search(value) or (value.isupper() and "_" in value)):
         # A variable or a label, unless it is assigned as a literal, as in `password = "mysecretpass"`.
         is_assigned = (is_quoted and "=" in link) or (name.isupper() and link == "=")
-        return is_assigned and value.isalpha() and value.lower() not in name.lower()
+        is_literal = is_assigned or (link == ": " and ends_line and value.isalpha() and value.islower())
+        return is_literal and not value.isupper() and " " not in value and value.lower() not in name.lower()
     if is_quoted:
         is_sentence = " " in value and (value[0].isupper() or not _VOCABULARY.isdisjoint(value.split()))
         return value.isascii() and not is_sentence
@@ -80,7 +82,7 @@ def _is_password(found: Assignment) -> bool:
         return True
     if code and is_wording:
         # A lone word is a password in `password: word` at the end of a line, and a variable or prose elsewhere.
-        return value.isalpha() and value.islower() and link in ("=", ": ") and after[:1] in ("", "\n", "\r", "&")
+        return value.isalpha() and value.islower() and link in ("=", ": ") and ends_line
     return value[0].isalnum() or is_random(value, 8) or bool(re.search(r"[A-Za-z].*[0-9]", value[:64]))
 
 
@@ -110,10 +112,9 @@ def _assignments(text: str, matches: Matches) -> Iterator[tuple[Assignment, Span
         if group == "bare" and (stop := _END_OF_BARE.search(value)) and not is_placeholder(value[: stop.end()]):
             end, value = start + stop.start(), value[: stop.start()]
         name = _NAME.findall(text, max(0, match.start() - 40), match.end(1))[-1]
-        is_harmless = _HARMLESS_NAME.search(text, max(0, match.start() - 120), match.end(1)) or PUBLIC_PREFIX.match(
-            value
-        )
-        if value and not (is_placeholder(value) or is_path(value) or is_harmless):
+        if not value or is_placeholder(value) or is_path(value) or PUBLIC_PREFIX.match(value):
+            continue
+        if not _HARMLESS_NAME.search(text, max(0, match.start() - 120), match.end(1)):
             yield Assignment(name, match[2], value, group != "bare", text[end : end + 2]), (start, end)
 
 

@@ -11,7 +11,7 @@ _ARGUMENT = r"""(?:'([^'\n]+)'|"([^"\n]+)"|([!#-&(-,.-_a-~][!#-&(-_a-~]*))"""
 _SAME_COMMAND = r"(?:[^\n|;&]|\\\n)*?"
 _COOKIE_VALUE = r"[A-Za-z0-9%_.~+/=*:|!$#@-]"
 _GAP, _DOMAIN = r"(?:\t| +| *\| *)", r"\.?(?:[\w-]+(?:\.[\w-]+)+|localhost)"
-_COOKIE_PAIR = re.compile(rf"""([\w.$%-]+)=("?)({_COOKIE_VALUE}*)""", re.A)
+_COOKIE_PAIR = re.compile(rf"""(?<![\w.$%-])([\w.$%-]+)=("?)({_COOKIE_VALUE}*)""", re.A)
 _PROSE = frozenset("to and or is for flag option password pass passwd secret token the with in".split())
 _COOKIE_ATTRIBUTES = frozenset("path domain expires max-age samesite priority".split())
 _SESSION_COOKIES = (

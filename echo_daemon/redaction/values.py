@@ -11,7 +11,7 @@ _FOLLOWERS = (
 )
 _COMMON_PAIRS = frozenset(entry[0] + follower for entry in _FOLLOWERS.split() for follower in entry[2:])
 _CHUNKS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])|[0-9]+")
-_SAMPLE = 256  # enough to judge any value by
+SAMPLE = 256  # enough to judge any value by
 
 HEX = re.compile(r"(?:0x)?(?:[0-9a-f]+|[0-9A-F]+)")
 UUID = re.compile(r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.I)
@@ -52,16 +52,16 @@ def is_word(chunk: str) -> bool:
 
 def word_share(value: str) -> float:
     """How much of the value reads as words: near 1 for identifiers and paths, near 0.15 for random text."""
-    chunks = _CHUNKS.findall(value[:_SAMPLE])
+    chunks = _CHUNKS.findall(value[:SAMPLE])
     return sum(len(chunk) for chunk in chunks if is_word(chunk)) / max(1, sum(map(len, chunks)))
 
 
 def is_random(value: str, shortest: int = 12) -> bool:
-    if len(value) < shortest or is_placeholder(value) or _NAME_OR_ALPHABET.search(value[:_SAMPLE]):
+    if len(value) < shortest or is_placeholder(value) or _NAME_OR_ALPHABET.search(value[:SAMPLE]):
         return False
     if HEX.fullmatch(value) or UUID.fullmatch(value):
         return not value.isdigit()
-    longest_part = max(re.split(r"[-_./:]", value[:_SAMPLE]), key=len)
+    longest_part = max(re.split(r"[-_./:]", value[:SAMPLE]), key=len)
     chunks = _CHUNKS.findall(longest_part)
     if len(longest_part) < min(8, shortest - 2) or (len(chunks) < 3 and not longest_part.isalpha()):
         return False
@@ -70,7 +70,7 @@ def is_random(value: str, shortest: int = 12) -> bool:
 
 
 def is_placeholder(value: str) -> bool:
-    return bool(_PLACEHOLDER.search(value[:_SAMPLE]))
+    return bool(_PLACEHOLDER.search(value[:SAMPLE]))
 
 
 def is_literal(value: str) -> bool:
@@ -79,7 +79,7 @@ def is_literal(value: str) -> bool:
 
 def is_path(value: str) -> bool:
     """A path, a URL or a file's name. Base64 can begin with a slash too, but has no words in it."""
-    if _FILE_NAME.fullmatch(value[:_SAMPLE]):
+    if _FILE_NAME.fullmatch(value[:SAMPLE]):
         return word_share(value) > 0.25 or len(value) < 12
     return bool(_PATH.match(value)) and (word_share(value) > 0.35 or "://" in value)
 

@@ -1,7 +1,7 @@
 """Add, change and remove messages, keeping the index in step. Callers hold the write transaction."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Container, Iterable
 from functools import cache, partial
 from typing import NamedTuple
 
@@ -13,6 +13,7 @@ from echo_daemon.store.database import TOO_OLD, Store
 from echo_daemon.store.sessions import are_related, session_id
 from echo_daemon.text.tokens import fingerprint, index_tokens
 
+_INSERT = "INSERT OR IGNORE INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
 _INDEX = "INSERT INTO terms (rowid, tokens) VALUES (?, ?)"
 
 
@@ -36,20 +37,16 @@ def add_messages(store: Store, batch: Iterable[Prepared]) -> list[Message]:
     forgotten = store.forgotten.refreshed()
     retention = (store.state("retention_days") or 0) * DAY_MS
     id_of_session = cache(partial(session_id, store))
-    added, postings = list[Message](), dict[int | None, str]()
+    added, postings = list[Message](), dict[int, str]()
     for message, tokens in sorted(batch, key=lambda prepared: prepared.message.said_at):  # fills pages better
         if message.id in forgotten.by_id or (message.said_at in forgotten.by_time and _twin_forgotten(store, message)):
             continue
-        row = (
-            *(message.id, message.source, id_of_session(message.session), message.said_at),
-            *(message.said_at + retention if retention else None, message.provisional, message.text),
-        )
-        key: int | None = keys.first_choice(message.said_at)
-        insert = "INSERT OR IGNORE INTO messages VALUES (?, ?, ?, ?, ?, ?, ?, ?)"
-        if not store.run(insert, key, *row):
-            if (key := _other_key(store, message, row[2], postings)) is None:
+        session, valid_until = id_of_session(message.session), message.said_at + retention if retention else None
+        row = (message.id, message.source, session, message.said_at, valid_until, message.provisional, message.text)
+        if not store.run(_INSERT, key := keys.first_choice(message.said_at), *row):
+            if (other := _other_key(store, message, session, postings)) is None:
                 continue
-            store.run(insert, key, *row)
+            store.run(_INSERT, key := other, *row)
         added.append(message)
         postings[key] = tokens
     store.run_many(_INDEX, sorted(postings.items()))  # FTS5 starts a new segment whenever a rowid goes down
@@ -61,7 +58,7 @@ def _count(store: Store, change: int) -> None:
     store.run("UPDATE state SET value = value + ? WHERE name = 'messages'", change)
 
 
-def _other_key(store: Store, message: Message, session: int, unindexed: dict[int | None, str]) -> int | None:
+def _other_key(store: Store, message: Message, session: int, unindexed: Container[int]) -> int | None:
     """For a message whose id or second is taken: its key, or None if it is stored already."""
     if store.value("SELECT 1 FROM messages WHERE id = ?", message.id):
         if not message.provisional:
@@ -76,9 +73,8 @@ def _other_key(store: Store, message: Message, session: int, unindexed: dict[int
         *(keys.first_choice(message.said_at), same_moment.first, message.said_at, message.source),
     ):
         # Two sources can hold the same message under different ids. The old plugin's copy is the poorer one.
-        if text == message.text or (
-            OLD_PLUGIN in (source, message.source) and are_related(store, name, message.session.name)
-        ):
+        is_plugins = OLD_PLUGIN in (source, message.source) and are_related(store, name, message.session.name)
+        if is_plugins or text == message.text:
             if source != OLD_PLUGIN or key in unindexed:
                 return None
             delete_messages(store, [key])

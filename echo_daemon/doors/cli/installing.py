@@ -10,7 +10,7 @@ from echo_daemon.doors.cli.terminal import DryRun, Json, Yes, call, confirm, loc
 from echo_daemon.doors.install import checks, plugin, process, remains, rivals
 from echo_daemon.doors.install.service import find_service
 from echo_daemon.dsh.finding import find_logs
-from echo_daemon.errors import Failure
+from echo_daemon.errors import BadRequest
 from echo_daemon.files import private_folder
 from echo_daemon.memory.jobs import INBOX
 from echo_daemon.text.display import counted
@@ -116,12 +116,9 @@ def doctor(
     """
     try:
         found = list(checks.examine(load_config(), repair=repair))
-    except Failure as error:
-        found = [
-            checks.Check(
-                "config", "failed", str(error), f"correct {locate_config().file}; config.example.toml lists the keys"
-            )
-        ]
+    except BadRequest as error:
+        fix = f"correct {locate_config().file}; config.example.toml lists the keys"
+        found = [checks.Check("config", "failed", str(error), fix)]
     is_well = all(check.verdict != "failed" for check in found)
     if as_json:
         write_json({"ok": is_well, "checks": [check._asdict() for check in found]})
