@@ -9,12 +9,12 @@ from pathlib import Path
 
 import pytest
 import typer
-from support.home import ECHOD
-from support.logs import DAY, now
 
 from echo_daemon.config import Settings
 from echo_daemon.doors import cli
 from echo_daemon.operations import OPERATIONS
+from support.home import ECHOD
+from support.logs import DAY, now
 
 ROOT = Path(__file__).parent.parent
 

@@ -10,10 +10,10 @@ from contextlib import closing
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.home import Client, texts, until
-from support.logs import DAY, Log, now, typed
 
 from echo_daemon.operations import OPERATIONS
+from support.home import Client, texts, until
+from support.logs import DAY, Log, now, typed
 
 
 def request(method="status", **fields):

@@ -4,10 +4,10 @@ from zoneinfo import ZoneInfo
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.home import texts
 
 from echo_daemon.errors import BadRequest
 from echo_daemon.text.dates import Calendar
+from support.home import texts
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
 

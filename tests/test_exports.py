@@ -8,11 +8,11 @@ import zipfile
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support import vendors
-from support.vendors import chatgpt, claude, deepseek, gemini, old_deepseek
 
 from echo_daemon.errors import Failure
 from echo_daemon.exports import Export, streaming
+from support import vendors
+from support.vendors import chatgpt, claude, deepseek, gemini, old_deepseek
 
 READERS = [chatgpt, claude, deepseek, old_deepseek]
 

@@ -16,10 +16,10 @@ from pathlib import Path
 import apsw
 import pytest
 import zstandard
-from support.home import texts, until
-from support.logs import frame, line, typed
 
 from echo_daemon.store.schema import MIGRATIONS
+from support.home import texts, until
+from support.logs import frame, line, typed
 
 KILLS = int(os.environ.get("KILLS", 6))
 

@@ -7,11 +7,11 @@ import pytest
 import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
-from support.logs import frame, line, typed
 
 from echo_daemon.dsh.events import Header, HumanWords
 from echo_daemon.dsh.frames import read_frames, read_plain
 from echo_daemon.dsh.rows import RowPicker
+from support.logs import frame, line, typed
 
 PICK = RowPicker("user/message")
 ROWS = [line(typed(f"message {number}", 1, str(number))) for number in range(4)]

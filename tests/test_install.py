@@ -10,11 +10,11 @@ import sys
 from pathlib import Path
 
 import pytest
-from support.home import until
-from support.logs import DAY, now
 
 from echo_daemon.doors.install import process, service
 from echo_daemon.doors.install.patch_file import PatchFile
+from support.home import until
+from support.logs import DAY, now
 
 SHIPPED_UNIT = Path(__file__).parent.parent / "systemd/echo-daemon.service"
 USERS_PATCH = """\

@@ -3,6 +3,7 @@ import json
 import subprocess
 
 from mcp import Client, StdioServerParameters
+
 from support.home import ECHOD
 
 

@@ -4,6 +4,8 @@ import json
 import zipfile
 
 import pytest
+
+from echo_daemon.operations import OPERATIONS
 from support.vendors import chatgpt
 
 
@@ -49,6 +51,16 @@ def test_at_most_eight_keys_and_sixteen_entries(home):
     for n in range(20):
         home.call("memory_add", key="topic1", value=f"value {n}")
     assert recalled(home, "topic1") == ["topic1"] * 16
+
+
+def test_long_values_are_injected_whole_but_cut_in_a_tools_reply(home):
+    for digit in "123":
+        home.call("memory_add", key="style", value=digit + "字" * 3_999)
+    reply = OPERATIONS["memory_match"].word({"text": "style"}, home.call("memory_match", text="style"))
+    assert (len(reply.encode()) <= 8_000, reply.count("字…")) == (True, 3)
+    turn = home.call("dsh_turn", messages=[{"source": {"kind": "user"}, "text": "style"}])
+    assert turn["inject"]["text"].count("字" * 3_999) == 3
+    assert home.call("dsh_turn", origin="subagent", messages=[{"source": {"kind": "user"}, "text": "style"}]) == {}
 
 
 def test_editing_paging_deleting_and_moving(new_home, tmp_path):

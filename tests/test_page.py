@@ -6,6 +6,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from playwright.sync_api import expect
+
 from support.logs import DAY, now
 from support.page import CHROMIUM, chromium, served
 from support.vendors import chatgpt

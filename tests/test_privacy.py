@@ -7,10 +7,6 @@ from contextlib import closing
 
 import apsw
 import pytest
-from support.home import texts, until
-from support.logs import DAY, now, titled, typed
-from support.secrets import api_key
-from support.vendors import chatgpt
 
 from echo_daemon.errors import Failure
 from echo_daemon.operations import OPERATIONS
@@ -18,6 +14,10 @@ from echo_daemon.operations.context import Context
 from echo_daemon.store.database import Store
 from echo_daemon.store.forgotten import Tombstone
 from echo_daemon.store.writing import replace_text
+from support.home import texts, until
+from support.logs import DAY, now, titled, typed
+from support.secrets import api_key
+from support.vendors import chatgpt
 
 PRIVATE = "xylophonist 魑魅魍魉"
 TRACES = ("xylophonist", "phonist", "魑魅", "魍魉")

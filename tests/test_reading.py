@@ -5,6 +5,7 @@ import os
 import shutil
 
 import pytest
+
 from support.home import texts
 from support.logs import DAY, Log, event, frame, line, now, text_blocks, typed
 

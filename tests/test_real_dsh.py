@@ -6,6 +6,7 @@ import signal
 import zipfile
 
 import pytest
+
 from support.dsh import real_dsh
 from support.home import ECHOD, texts, until
 from support.secrets import api_key

@@ -1,11 +1,11 @@
 import json
 
 import pytest
-from support.logs import event, now, text_blocks, typed
-from support.secrets import api_key
 
 from echo_daemon.errors import BadRequest, Failure, NotFound
 from echo_daemon.operations import OPERATIONS
+from support.logs import event, now, text_blocks, typed
+from support.secrets import api_key
 
 CODE = "ABCDEFGHJKLMNPQRSTUV"
 

@@ -7,11 +7,11 @@ from pathlib import Path
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.secrets import expand
 
 from echo_daemon.errors import BadRequest
 from echo_daemon.redaction import MARKER, RULES, Redactor
 from echo_daemon.redaction.bare import EVERY_LONG_RUN
+from support.secrets import expand
 
 REDACT = Redactor()
 FRAMES = ("{}", "look at this:\n{}\nany idea?", "帮我看看：{}。谢谢")

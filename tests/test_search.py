@@ -6,13 +6,13 @@ from contextlib import closing
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from support.home import Home, texts
-from support.logs import DAY, now, titled, typed
 
 from echo_daemon.errors import BadRequest
 from echo_daemon.operations import OPERATIONS
 from echo_daemon.operations.context import Context
 from echo_daemon.text.folding import fold, locate
+from support.home import Home, texts
+from support.logs import DAY, now, titled, typed
 
 WORDS = """硬盘 硬碟 緩存 数据库 我的 快满了 用Redis也行 ＳＱＬｉｔｅ café Straße İstanbul
 C++ --no-verify -> => 💾 👍🏽 ❤️ ﬁle src/app/main.py getUserName user_name cache cached caching

@@ -8,11 +8,11 @@ from pathlib import Path
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, rule
-from support.home import Home
-from support.logs import frame, line, typed
 
 from echo_daemon.echo.transfer import every_message
 from echo_daemon.operations.context import Context
+from support.home import Home
+from support.logs import frame, line, typed
 
 
 class Tailing(RuleBasedStateMachine):

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import apsw
 import pytest
+
 from support.logs import DAY, now
 
 

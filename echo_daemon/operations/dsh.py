@@ -64,7 +64,7 @@ def turn(context: Context, request: TurnRequest) -> Instructions:
     result: Instructions = {}
     matched = memory.match(context, memory.MatchRequest(text="\n".join(typed)))
     if fresh := [entry for entry in matched["entries"] if _mark(entry) not in request.seen]:
-        text = wording.memories_reply(request, {"entries": fresh})
+        text = wording.memories_to_inject(fresh)
         result["inject"] = Injection(kind="echo-memory", text=text, marks=list(map(_mark, fresh)))
     if jobs.waiting(context.store) or jobs.new_in_inbox(context.store, context.config.resolve(jobs.INBOX)):
         result["migrate"] = True

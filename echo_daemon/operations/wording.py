@@ -18,6 +18,7 @@ from echo_daemon.text.display import one_line, window
 from echo_daemon.text.folding import locate, pieces_of
 
 if TYPE_CHECKING:
+    from echo_daemon.memory.entries import Entry
     from echo_daemon.operations.excerpts import Found, SearchRequest
     from echo_daemon.operations.memory import Matched
     from echo_daemon.operations.recovery import Restored
@@ -46,8 +47,17 @@ def restored_block(request: Request, result: "Restored") -> str:
     return result["block"]
 
 
+def _memory_line(entry: "Entry", width: int | None = None) -> str:
+    value = entry["value"]
+    return _json({"key": entry["key"], "value": one_line(value, width) if width and len(value) > width else value})
+
+
+def memories_to_inject(entries: list["Entry"]) -> str:
+    return "\n".join((_MEMORIES, *map(_memory_line, entries)))
+
+
 def memories_reply(request: Request, result: "Matched") -> str:
-    lines = [_json({"key": entry["key"], "value": entry["value"]}) for entry in result["entries"]]
+    lines = _fitted(result["entries"], _memory_line, REPLY_BYTES - _FRAME_BYTES)
     return "\n".join((_MEMORIES, *lines)) if lines else "No long-term memory fits."
 
 

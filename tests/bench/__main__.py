@@ -5,10 +5,9 @@ import shutil
 import tempfile
 from pathlib import Path
 
-from support.home import Home
-
 from bench import doors
 from bench.corpus import Talk
+from support.home import Home
 
 
 def measure(count, seed):

@@ -12,6 +12,7 @@ from contextlib import closing
 from pathlib import Path
 
 from mcp import Client, StdioServerParameters
+
 from support.dsh import real_dsh
 from support.home import ECHOD, until
 from support.page import CHROMIUM, chromium, served
