@@ -13,7 +13,7 @@ import apsw
 
 from echo_daemon.batches import batched
 from echo_daemon.config import Settings
-from echo_daemon.dsh.finding import Listing, LogFile
+from echo_daemon.dsh.finding import LogFile
 from echo_daemon.dsh.reading import read_log
 from echo_daemon.echo.intake import Intake
 from echo_daemon.messages import Bookmark, Session
@@ -37,7 +37,6 @@ class Survey(NamedTuple):
     """Most recent first."""
     stale: list[LogFile]
     gone: list[str]
-    closed_folders: dict[str, str]
 
 
 class _Job(NamedTuple):
@@ -53,11 +52,11 @@ class _Digest(NamedTuple):
     messages: tuple[Prepared, ...] = ()
 
 
-def survey(store: Store, intake: Intake, listing: Listing) -> Survey:
+def survey(store: Store, intake: Intake, on_disk: list[LogFile]) -> Survey:
     stamps = logs.stamps(store, intake.narrowing)
-    found = sorted(listing.logs, key=lambda log: log.modified_ms, reverse=True)
+    found = sorted(on_disk, key=lambda log: log.modified_ms, reverse=True)
     stale = [log for log in found if stamps.pop(log.path, None) != log.stamp]
-    return Survey(found, stale, list(stamps), listing.closed_folders)
+    return Survey(found, stale, list(stamps))
 
 
 def drop_gone(store: Store, found: Survey) -> None:
@@ -70,7 +69,7 @@ def drop_gone(store: Store, found: Survey) -> None:
 def unread_bytes(store: Store, intake: Intake, log: LogFile) -> int | None:
     """None if the log has been read as it now is."""
     state = logs.state_of(store, log.path)
-    is_widened = state.narrowed_by not in (None, intake.narrowing)
+    is_widened = state.is_widened_by(intake.narrowing)
     if state.stamp == log.stamp and not is_widened:
         return None
     is_continued = state.bookmark.offset < log.size and not is_widened
@@ -117,7 +116,7 @@ def _digest(intake: Intake, job: _Job) -> _Digest:
     log, (stamp, narrowed_by, _, bookmark) = job
     # Appending always grows a log, so one that changed and kept its size was rewritten.
     is_rewritten = stamp != log.stamp and stamp.startswith(f"{log.size}:")
-    if is_rewritten or narrowed_by not in (None, intake.narrowing):
+    if is_rewritten or job.before.is_widened_by(intake.narrowing):
         bookmark, narrowed_by = Bookmark(), None
     earliest = intake.earliest
     bookmark, problem, session, title, messages = read_log(log.path, bookmark)

@@ -17,7 +17,6 @@ _LOOKUP_PATIENCE_MS = 1_500
 class Freshness(NamedTuple):
     logs: list[str]
     pending: int
-    closed_folders: dict[str, str]
     watching: Literal["events", "polling"] | None = None
     """None outside the daemon."""
 
@@ -66,9 +65,8 @@ class Context:
     def freshness(self) -> Freshness:
         found = self._survey()
         pending = len(found.stale) if self.config.settings.enabled else 0
-        return Freshness([log.path for log in found.logs], pending, found.closed_folders)
+        return Freshness([log.path for log in found.logs], pending)
 
     def _survey(self) -> scanning.Survey:
-        found = scanning.survey(self.store, self.intake, find_logs(self.config.sessions_root))
-        self.closed_folders = found.closed_folders
-        return found
+        on_disk, self.closed_folders = find_logs(self.config.sessions_root)
+        return scanning.survey(self.store, self.intake, on_disk)

@@ -69,7 +69,7 @@ def memory_echo(context: Context, request: EchoRequest) -> Answer:
         with explained(context.config.data_dir):
             behind = context.catch_up(request.caller.session_id)
             context.require_enabled()
-            coverage = Coverage(behind, len(logs.problems(context.store)) + len(context.closed_folders))
+            coverage = Coverage(behind, len(_unreadable(context)))
             return look_up(context.store, context.config, request, coverage)
     except Unavailable as error:
         return answer(f"Could not look: {error}.", "unavailable")
@@ -98,14 +98,13 @@ def status(context: Context, request: Request) -> Status:
     try:
         with explained(config.data_dir):
             fresh, store = context.freshness(), context.store
-            problems = {**fresh.closed_folders, **logs.problems(store)}
             result |= {
                 "watching": fresh.watching,
                 "messages": store.state("messages"),
                 "newest": _edge(context, newest=True),
                 "logs": len(fresh.logs),
                 "pendingLogs": fresh.pending,
-                "unreadable": _listed(problems),
+                "unreadable": _unreadable(context),
                 "newerFormat": [path for path in fresh.logs if (generation(path) or 0) > NEWEST_KNOWN_GENERATION],
             }
     except Unavailable as error:
@@ -132,12 +131,12 @@ def overview(context: Context, request: Request) -> Overview:
 def scan(context: Context, request: Request) -> Scanned:
     added = context.scan()
     context.require_enabled()
-    problems = {**context.closed_folders, **logs.problems(context.store)}
     messages, known = context.store.state("messages"), context.store.value("SELECT count(*) FROM logs")
-    return Scanned(added=added, messages=messages, logs=known, unreadable=_listed(problems))
+    return Scanned(added=added, messages=messages, logs=known, unreadable=_unreadable(context))
 
 
-def _listed(problems: dict[str, str]) -> list[Unreadable]:
+def _unreadable(context: Context) -> list[Unreadable]:
+    problems = context.closed_folders | logs.problems(context.store)
     return [Unreadable(path=path, reason=reason) for path, reason in sorted(problems.items())]
 
 

@@ -15,6 +15,9 @@ class LogState(NamedTuple):
     problem: str | None = None
     bookmark: Bookmark = Bookmark()
 
+    def is_widened_by(self, narrowing: str) -> bool:
+        return self.narrowed_by not in (None, narrowing)
+
 
 def state_of(store: Store, path: str) -> LogState:
     row = store.value(

@@ -27,9 +27,5 @@ def window(length: int, focus: int, width: int) -> tuple[int, int]:
     return start, min(length, start + width)
 
 
-def within_bytes(text: str, size: int) -> str:
-    return text[:size].encode()[:size].decode(errors="ignore")
-
-
 def counted(number: int, noun: str, plural: str = "") -> str:
     return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -8,7 +8,7 @@ from typer import Option
 from echo_daemon.config import load_config, locate_config
 from echo_daemon.doors.cli.terminal import DryRun, Json, Yes, call, confirm, local_time, say, styled, write_json
 from echo_daemon.doors.install import checks, plugin, process, remains, rivals
-from echo_daemon.doors.install.service import find_service
+from echo_daemon.doors.install.service import service_for
 from echo_daemon.dsh.finding import find_logs
 from echo_daemon.errors import BadRequest
 from echo_daemon.files import private_folder
@@ -27,7 +27,8 @@ def setup(
     Example: echod setup --dry-run
     """
     config = load_config()
-    manager = find_service(config) if service else None
+    native = service_for(config)
+    manager = native if service and native.is_running() else None
     changes = plugin.files_to_write(config, starts_daemon=manager is None)  # a broken patch file stops us here
     if dry_run:
         say(f"Would read {counted(len(find_logs(config.sessions_root).logs), 'log')} in {config.sessions_root}.")
@@ -90,7 +91,7 @@ def uninstall(
         if not yes:
             confirm("Delete them? Messages whose logs are gone, and long-term memory, cannot be got back.")
     say(*(f"Removed {what}" for what in plugin.remove(config)))
-    if (manager := find_service(config, running=False)) and manager.remove():
+    if (manager := service_for(config)).remove():
         say(f"Removed {manager.path}")
     if process.stop(config):
         say("Stopped the daemon.")

@@ -123,7 +123,7 @@ class Tailer(Context):
     def freshness(self) -> Freshness:
         self.require_valid_config()
         self.catch_up("")
-        return Freshness(list(self._known), self._pending(), self.closed_folders, self._watching)
+        return Freshness(list(self._known), self._pending(), self._watching)
 
     @property
     def _watching(self) -> Literal["events", "polling"]:
@@ -179,7 +179,7 @@ class Tailer(Context):
         self._known, self.closed_folders = {log.path for log in listing.logs}, listing.closed_folders
         self._swept_at, self._is_sweep_owed = time.monotonic(), True
         with self._coping():
-            found = scanning.survey(self.store, self.intake, listing)
+            found = scanning.survey(self.store, self.intake, listing.logs)
             self._recent = {log.path: log.stamp for log in reversed(found.logs[:_RECENT])}
             long_unheard = [log for log in self._wait_for(found.stale) if log.modified_ms < now_ms() - 2_000]
             if is_routine and long_unheard and self._watching == "events" and not self._held_up:

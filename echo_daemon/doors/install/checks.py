@@ -9,7 +9,7 @@ from echo_daemon import __version__
 from echo_daemon.config import Config
 from echo_daemon.doors import client
 from echo_daemon.doors.install import plugin, process, remains, rivals
-from echo_daemon.doors.install.service import find_service
+from echo_daemon.doors.install.service import service_for
 from echo_daemon.errors import Damaged, Failure
 from echo_daemon.store import repair as repairing
 from echo_daemon.store.database import FILE_NAME, Store, explained
@@ -76,9 +76,8 @@ def _database(config: Config, *, repair: bool) -> Check:
 
 def _logs(config: Config) -> Iterator[Check]:
     if (config.data_dir / FILE_NAME).exists():
-        client.call(
-            config, "memory_echo", {"limit": 1}, may_fork=True
-        )  # a log is only known to be damaged once it is read
+        # A log is only known to be damaged once it is read.
+        client.call(config, "memory_echo", {"limit": 1}, may_fork=True)
     status = client.call(config, "status", {})
     for log in status["unreadable"]:
         fix = "mend its permissions or restore it from a backup; or move it away, which keeps what was read"
@@ -96,7 +95,7 @@ def _daemon(config: Config) -> Check:
         return Check("daemon", "ok", f"it answers on {config.socket}")
     if pid := process.holder(config):
         return Check("daemon", "failed", f"process {pid} does not answer", f"{_SETUP}, which restarts it")
-    if (manager := find_service(config, running=False)) and manager.path.exists():
+    if service_for(config).path.exists():
         return Check(
             "daemon", "failed", "the service is installed, but is not running", f"{_SETUP}, or `echod serve` to see why"
         )
@@ -106,14 +105,14 @@ def _daemon(config: Config) -> Check:
 
 
 def _service(config: Config) -> Check:
-    manager = find_service(config, running=False)
-    if manager and manager.path.exists():
+    manager = service_for(config)
+    if manager.path.exists():
         if manager.path.read_text(encoding="utf-8") == manager.text:
             return Check("service", "ok", str(manager.path))
         return Check(
             "service", "note", f"{manager.path} is not what setup would write now", f"unless you edited it, {_SETUP}"
         )
-    if find_service(config):
+    if manager.is_running():
         return Check("service", "note", "not installed", _SETUP)
     return Check("service", "note", "no service manager is running here")
 

@@ -6,6 +6,7 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from typing import TypeVar
 
 from echo_daemon import __version__
 from echo_daemon.config import Config
@@ -19,6 +20,8 @@ SERVE = [sys.executable, "-P", "-m", "echo_daemon", "serve"]
 LOG_NAME = "echod.log"
 _LOG_BYTES = 2**20
 
+T = TypeVar("T")
+
 
 def environment(config: Config) -> dict[str, str]:
     """What a daemon that is not started from this shell needs in order to see the same places."""
@@ -30,13 +33,12 @@ def environment(config: Config) -> dict[str, str]:
     return {name: value for name, value in carried.items() if value}
 
 
-def _eventually(is_done: Callable[[], object], seconds: float) -> bool:
+def _eventually(attempt: Callable[[], T], seconds: float) -> T:
+    """The first outcome that is true, or else the last one."""
     deadline = time.monotonic() + seconds
-    while not is_done():
-        if time.monotonic() > deadline:
-            return False
+    while not (outcome := attempt()) and time.monotonic() <= deadline:
         time.sleep(0.02)
-    return True
+    return outcome
 
 
 def holder(config: Config) -> int | None:
@@ -51,7 +53,7 @@ def holder(config: Config) -> int | None:
 
 
 def wait_for_daemon(config: Config) -> int:
-    if not _eventually(lambda: greet(config), 30) or not (hello := greet(config)):
+    if not (hello := _eventually(lambda: greet(config), 30)):
         raise Failure("the daemon does not answer; run `echod serve` to see why")
     return int(hello["pid"])
 

@@ -130,9 +130,8 @@ class Launchd:
         _attempt("launchctl", "bootout", f"{self._domain}/{LABEL}")
         process.stop(self._config)
         _insist("launchctl", "enable", f"{self._domain}/{LABEL}")
-        _insist(
-            "launchctl", "bootstrap", self._domain, str(self.path), tries=10
-        )  # refused for some seconds after bootout
+        # It is refused for some seconds after a bootout.
+        _insist("launchctl", "bootstrap", self._domain, str(self.path), tries=10)
         _insist("launchctl", "kickstart", f"{self._domain}/{LABEL}")
 
     def remove(self) -> bool:
@@ -144,6 +143,5 @@ class Launchd:
         return True
 
 
-def find_service(config: Config, *, running: bool = True) -> Systemd | Launchd | None:
-    manager = Launchd(config) if sys.platform == "darwin" else Systemd(config)
-    return manager if not running or manager.is_running() else None
+def service_for(config: Config) -> Systemd | Launchd:
+    return Launchd(config) if sys.platform == "darwin" else Systemd(config)
