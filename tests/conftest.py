@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-from echo_daemon.doors.install import process
+from echo_daemon.install import process
 from support.home import Home
 
 settings.register_profile(

@@ -10,9 +10,9 @@ from pathlib import Path
 import pytest
 import typer
 
-from echo_daemon.config import Settings
+from echo_daemon.api.table import OPERATIONS
+from echo_daemon.core.config import Settings
 from echo_daemon.doors import cli
-from echo_daemon.operations import OPERATIONS
 from support.home import ECHOD
 from support.logs import DAY, now
 

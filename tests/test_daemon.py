@@ -11,7 +11,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echo_daemon.operations import OPERATIONS
+from echo_daemon.api.table import OPERATIONS
+from echo_daemon.doors.dsh.methods import METHODS
 from support.home import Client, texts, until
 from support.logs import DAY, Log, now, typed
 
@@ -57,7 +58,7 @@ def test_no_request_reaches_a_bug(home):
     # Not those that take a path, which chance could point anywhere.
     fields = {
         name: [field.alias for field in operation.request_type.model_fields.values()]
-        for name, operation in OPERATIONS.items()
+        for name, operation in (OPERATIONS | METHODS).items()
         if not {"file", "root"} & operation.request_type.model_fields.keys()
     }
     with home.daemon() as daemon:
@@ -186,9 +187,9 @@ def test_a_stalled_client_or_a_stopped_daemon_holds_nobody_up(home):
 
 def test_an_older_daemon_is_noticed_and_passed_by(home, tmp_path):
     (tmp_path / "sitecustomize.py").write_text(
-        "import echo_daemon, echo_daemon.echo.notes\n"
+        "import echo_daemon, echo_daemon.render.catalogue\n"
         "echo_daemon.__version__ = '0.0.1'\n"
-        "echo_daemon.echo.notes.found = lambda *_: 'old'"
+        "echo_daemon.render.catalogue.PHRASES['sentence'] = ('old', 'old')"
     )
     home.log().say("hello")
     with home.daemon(PYTHONPATH=str(tmp_path)) as daemon:

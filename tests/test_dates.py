@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echo_daemon.errors import BadRequest
+from echo_daemon.core.errors import BadRequest
 from echo_daemon.text.dates import Calendar
-from support.home import texts
+from support.home import in_english, texts
 
 SHANGHAI = ZoneInfo("Asia/Shanghai")
 
@@ -45,14 +45,15 @@ def test_dates_as_people_type_them(spellings, start, end):
     ("typed", "reason"), [("1/2/2027", "ambiguous"), ("3/4", "ambiguous"), ("2027-02-30", "cannot"), ("soon", "cannot")]
 )
 def test_a_doubtful_date_is_refused(typed, reason):
-    with pytest.raises(BadRequest, match=reason):
+    with pytest.raises(BadRequest, match=reason), in_english():
         CALENDAR.parse(typed)
 
 
 @given(st.text("0123456789-/.: dhwt年月日十二前天", max_size=14))
 def test_any_text_is_a_period_or_a_refusal(typed):
     try:
-        start, end = CALENDAR.parse(typed)
+        with in_english():
+            start, end = CALENDAR.parse(typed)
     except BadRequest as refusal:
         assert repr(typed) in str(refusal) or "as a date" in str(refusal)
     else:

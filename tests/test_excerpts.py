@@ -5,7 +5,7 @@ from functools import partial
 
 import pytest
 
-from echo_daemon.errors import BadRequest, Conflict, Failure, NotFound
+from echo_daemon.core.errors import BadRequest, Conflict, Failure, NotFound
 
 
 @pytest.fixture

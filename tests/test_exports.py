@@ -9,9 +9,11 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echo_daemon.errors import Failure
-from echo_daemon.exports import Export, streaming
+from echo_daemon.core.errors import Failure
+from echo_daemon.render.voice import Voice
+from echo_daemon.sources.imports.chats import Export, streaming
 from support import vendors
+from support.home import in_english
 from support.vendors import chatgpt, claude, deepseek, gemini, old_deepseek
 
 READERS = [chatgpt, claude, deepseek, old_deepseek]
@@ -29,7 +31,8 @@ def read(path, content=None):
     if content is not None:
         path.write_bytes(content if isinstance(content, bytes) else json.dumps(content).encode())
     problems = []
-    conversations = Export(path, None, problems.append).conversations()
+    with in_english():
+        conversations = list(Export(path, None, lambda problem: problems.append(Voice().say(problem))).conversations())
     return [message.text for conversation in conversations for message in conversation.typed()], problems
 
 

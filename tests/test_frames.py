@@ -8,9 +8,9 @@ import zstandard
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echo_daemon.dsh.events import Header, HumanWords
-from echo_daemon.dsh.frames import read_frames, read_plain
-from echo_daemon.dsh.rows import RowPicker
+from echo_daemon.sources.dsh.events import Header, HumanWords
+from echo_daemon.sources.dsh.frames import read_frames, read_plain
+from echo_daemon.sources.dsh.rows import RowPicker
 from support.logs import frame, line, typed
 
 PICK = RowPicker("user/message")

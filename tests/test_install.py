@@ -11,8 +11,8 @@ from pathlib import Path
 
 import pytest
 
-from echo_daemon.doors.install import process, service
-from echo_daemon.doors.install.patch_file import PatchFile
+from echo_daemon.install import process, service
+from echo_daemon.install.patch_file import PatchFile
 from support.home import until
 from support.logs import DAY, now
 

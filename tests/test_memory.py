@@ -5,7 +5,6 @@ import zipfile
 
 import pytest
 
-from echo_daemon.operations import OPERATIONS
 from support.vendors import chatgpt
 
 
@@ -56,7 +55,7 @@ def test_at_most_eight_keys_and_sixteen_entries(home):
 def test_long_values_are_injected_whole_but_cut_in_a_tools_reply(home):
     for digit in "123":
         home.call("memory_add", key="style", value=digit + "字" * 3_999)
-    reply = OPERATIONS["memory_match"].word({"text": "style"}, home.call("memory_match", text="style"))
+    reply = home.tool("memory_match", text="style")
     assert (len(reply.encode()) <= 8_000, reply.count("字…")) == (True, 3)
     turn = home.call("dsh_turn", messages=[{"source": {"kind": "user"}, "text": "style"}])
     assert turn["inject"]["text"].count("字" * 3_999) == 3
@@ -113,7 +112,7 @@ def test_a_migration_keeps_ten_new_pairs_and_no_transcript(home, export):
     ]
     twins = [{"key": "deploy day", "value": "Deploys on Tuesday"}, {"key": "deploy", "value": "Deploy on Tuesdays"}]
     distinct = [{"key": f"key{n}", "value": f"value{n}"} for n in range(12)]
-    assert migrate(home, export, alike + twins + distinct)["note"] == "added 10 memories"
+    assert migrate(home, export, alike + twins + distinct)["note"] == "added 11 memories"  # one is the export's own
     assert values(home)[:4] == ["Uses Helix for all editing", "Lives in Chengdu", "Deploys on Tuesday", "value0"]
     assert migrate(home, export, alike + twins)["note"] == "added 0 memories"
     assert home.files_holding("write to") == []

@@ -8,13 +8,13 @@ from contextlib import closing
 import apsw
 import pytest
 
-from echo_daemon.errors import Failure
-from echo_daemon.operations import OPERATIONS
-from echo_daemon.operations.context import Context
+from echo_daemon.api.context import Context
+from echo_daemon.api.table import OPERATIONS
+from echo_daemon.core.errors import Failure
+from echo_daemon.core.messages import Tombstone
 from echo_daemon.store.database import Store
-from echo_daemon.store.forgotten import Tombstone
-from echo_daemon.store.writing import replace_text
-from support.home import texts, until
+from echo_daemon.store.messages import replace_text
+from support.home import in_english, texts, until
 from support.logs import DAY, now, titled, typed
 from support.secrets import api_key
 from support.vendors import chatgpt
@@ -146,8 +146,8 @@ def test_an_erasure_that_cannot_finish_fails_and_is_taken_up_again(home):
         context.store.wait_for_locks(50)
         with reader.reading():
             reader.value("SELECT count(*) FROM messages")
-            with pytest.raises(Failure, match="not yet erased"):
-                OPERATIONS["forget"].run(context, {"match": "魑魅"})
+            with pytest.raises(Failure, match="not yet erased"), in_english():
+                OPERATIONS["forget"].call(context, {"match": "魑魅"})
         home.call("scan")
         assert traces(home) == []
 
@@ -155,9 +155,8 @@ def test_an_erasure_that_cannot_finish_fails_and_is_taken_up_again(home):
 def test_a_crash_after_the_record_was_written_is_completed(home):
     home.log().say(PRIVATE, "stays")
     (hit,) = home.echo("魑魅")["hits"]
-    with closing(Store(home.data)) as store:
-        store.forgotten.path.write_text('{"forgotten": "to')
-        store.forgotten.add([Tombstone(bytes.fromhex(hit["id"]), "dsh", hit["sessionId"], hit["saidAt"])])
+    tombstone = Tombstone(bytes.fromhex(hit["id"]), "dsh", hit["sessionId"], hit["saidAt"])
+    (home.data / "forgotten.jsonl").write_text(f'{{"forgotten": "to\n{json.dumps(tombstone.to_json())}\n')
     assert home.said() == ["stays"]
     assert traces(home) == []
 
@@ -169,7 +168,7 @@ def test_better_rules_reach_stored_rows_but_a_users_patterns_only_when_applied(h
         replace_text(
             store, store.value("SELECT key FROM messages WHERE text = 'placeholder'"), "placeholder", api_key()
         )
-        store.run("DELETE FROM state WHERE name IN ('rules', 'unerased')")
+        store.run("DELETE FROM state WHERE name = 'rules'")
     home.configure('[redaction]\npatterns = ["EMP-[0-9]+"]')
     assert home.said() == ["[REDACTED:api-key]", "badge EMP-123456"]
     assert home.files_holding(api_key()[3:]) == []

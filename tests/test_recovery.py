@@ -2,8 +2,7 @@ import json
 
 import pytest
 
-from echo_daemon.errors import BadRequest, Failure, NotFound
-from echo_daemon.operations import OPERATIONS
+from echo_daemon.core.errors import BadRequest, Failure, NotFound
 from support.logs import event, now, text_blocks, typed
 from support.secrets import api_key
 
@@ -69,7 +68,7 @@ def test_one_huge_message_is_cut_and_not_dropped(home):
 def test_a_forgotten_message_is_also_taken_out_of_our_own_quotations(home):
     home.log().say("my salary plan", "the weather")
     restored = home.call("recovery_show", code=home.call("recovery_create")["code"])["block"]
-    reply = OPERATIONS["memory_echo"].word({}, home.echo())
+    reply = home.tool("memory_echo")
     log = home.log().append(typed(restored, kind="echo-recovery"), event("tool/result", content=text_blocks(reply)))
     home.call("forget", match="salary")
     packed = record(home, home.call("recovery_create", session=log.id)["code"])["messages"]

@@ -8,9 +8,10 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echo_daemon.errors import BadRequest
+from echo_daemon.core.errors import BadRequest
 from echo_daemon.redaction import MARKER, RULES, Redactor
 from echo_daemon.redaction.bare import EVERY_LONG_RUN
+from support.home import in_english
 from support.secrets import expand
 
 REDACT = Redactor()
@@ -68,7 +69,7 @@ def test_a_users_pattern_takes_its_group_or_its_whole_match():
 
 @pytest.mark.parametrize("pattern", ["(", "(?=a)b", "a*"])
 def test_a_bad_pattern_is_refused(pattern):
-    with pytest.raises(BadRequest, match=r"redaction\.patterns\.0"):
+    with pytest.raises(BadRequest, match=r"redaction\.patterns\.0"), in_english():
         Redactor(patterns=[pattern])
 
 

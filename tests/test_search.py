@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from echo_daemon.errors import BadRequest
-from echo_daemon.operations import OPERATIONS
-from echo_daemon.operations.context import Context
+from echo_daemon.api.context import Context
+from echo_daemon.api.table import OPERATIONS
+from echo_daemon.core.errors import BadRequest
 from echo_daemon.text.folding import fold, locate
 from support.home import Home, texts
 from support.logs import DAY, now, titled, typed
@@ -34,7 +34,7 @@ def corpus(tmp_path_factory):
         home.log().append(*(typed(text, at) for text, at in said[part::6]))
         home.call("scan")
     with closing(Context(home.config)) as context:
-        yield lambda **request: OPERATIONS["memory_echo"].run(context, request), said[::-1]
+        yield lambda **request: OPERATIONS["memory_echo"].call(context, request), said[::-1]
 
 
 def test_keywords_find_what_a_plain_scan_finds_newest_first(corpus):
@@ -159,10 +159,7 @@ def test_related_messages_beyond_the_limit_are_counted(home):
         home.log().say(f"nginx note {n}", at=now() - DAY)
     for question in ("what did I say in the last 3 days?", "我最近说了什么"):
         assert (home.echo(question)["total"], home.echo(question)["totalIsExact"]) == (45, True)
-    assert (home.echo("what about nginx?")["totalIsExact"], home.echo("what about nginx?", limit=50)["total"]) == (
-        False,
-        45,
-    )
+    assert [home.echo("what about nginx?", limit=limit)["total"] for limit in (1, 50)] == [45, 45]
 
 
 def test_the_callers_newest_message_is_not_its_own_answer(talk):

@@ -9,8 +9,8 @@ from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import Bundle, RuleBasedStateMachine, rule
 
-from echo_daemon.echo.transfer import every_message
-from echo_daemon.operations.context import Context
+from echo_daemon.api.context import Context
+from echo_daemon.api.moving import export
 from support.home import Home
 from support.logs import frame, line, typed
 
@@ -86,7 +86,7 @@ class Tailing(RuleBasedStateMachine):
                 self.seen.add(text)
                 if text in self.own[log]:
                     self.credited[text] = log.id
-        stored = list(every_message(self.context.store))
+        stored = list(export(self.context, everything=False))
         assert [said["text"] for said in stored] == sorted(self.seen, key=lambda text: int(text[5:]))
         assert self.credited.items() <= {said["text"]: said["sessionId"] for said in stored}.items()
 

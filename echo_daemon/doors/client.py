@@ -1,4 +1,4 @@
-"""Call an operation: through the daemon if it answers and is of our version, and otherwise in this process."""
+"""Call an operation: through the daemon if it answers and is of our version and config, or else in this process."""
 
 import json
 import os
@@ -6,20 +6,28 @@ import socket
 import time
 from collections.abc import Callable, Mapping
 from contextlib import closing, suppress
-from typing import Any
+from typing import Any, NotRequired, cast
 from zoneinfo import ZoneInfo
 
-from echo_daemon import __version__
-from echo_daemon.config import Config
-from echo_daemon.errors import BY_RPC_CODE, Failure
+from typing_extensions import TypedDict
 
-# The daemon has these warm. The rest gain nothing from it, and some want a progress bar.
-_FASTER_IN_DAEMON = ("memory_echo", "status", "memory_match", "memory_list")
+from echo_daemon import __version__
+from echo_daemon.api.operation import Operation, Result
+from echo_daemon.api.table import STATUS
+from echo_daemon.core.config import Config, is_config_named
+from echo_daemon.core.errors import BY_RPC_CODE, Failure
+
 _HELLO_SECONDS, _REPLY_SECONDS = 1.5, 30
 
 
 class NoDaemon(Exception):
     """None is listening, or it does not answer."""
+
+
+class Hello(TypedDict):
+    version: str
+    pid: int
+    config: NotRequired[str]
 
 
 def local_zone() -> str:
@@ -40,7 +48,7 @@ class Connection:
                 raise PermissionError("the socket is another user's")
             self._socket.settimeout(_HELLO_SECONDS)
             self._socket.connect(bytes(config.socket))
-            self.hello = self.call("hello", {})
+            self.hello: Hello = self._exchange("hello", {})
             self._socket.settimeout(_REPLY_SECONDS)
         except (OSError, NoDaemon) as error:
             self.close()
@@ -50,42 +58,50 @@ class Connection:
         self._replies.close()
         self._socket.close()
 
-    def call(self, method: str, params: Mapping[str, object]) -> Any:
+    def call(self, operation: Operation[Any, Result], arguments: Mapping[str, object]) -> Result:
+        return cast(Result, self._exchange(operation.name, arguments))
+
+    def _exchange(self, method: str, params: Mapping[str, object]) -> Any:
+        request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
         try:
-            self._socket.sendall(
-                json.dumps({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}).encode() + b"\n"
-            )
+            self._socket.sendall(json.dumps(request).encode() + b"\n")
             reply = json.loads(self._replies.readline())
         except (OSError, ValueError) as error:
             raise NoDaemon(str(error)) from None
         if "error" in reply:
-            raise BY_RPC_CODE.get(reply["error"]["code"], Failure)(reply["error"]["message"])
+            raise BY_RPC_CODE.get(reply["error"]["code"], Failure)("verbatim", text=reply["error"]["message"])
         return reply["result"]
 
 
-def greet(config: Config) -> dict[str, Any] | None:
-    """The running daemon's version and pid."""
+def greet(config: Config) -> Hello | None:
     with suppress(NoDaemon), closing(Connection(config)) as daemon:
-        return dict(daemon.hello)
+        return daemon.hello
     return None
 
 
 def call(
     config: Config,
-    name: str,
+    operation: Operation[Any, Result],
     arguments: Mapping[str, object],
     *,
     progress: Callable[[int, int], None] | None = None,
     may_fork: bool = False,
-) -> Any:
-    arguments = {"timeZone": local_zone(), **arguments}
-    if name in _FASTER_IN_DAEMON:
+) -> Result:
+    """Only what is quick gains from the daemon, which has it warm. Some of the rest wants a progress bar."""
+    arguments, hello = {"timeZone": local_zone(), **arguments}, None
+    if operation.is_quick:
         with suppress(NoDaemon), closing(Connection(config)) as daemon:
-            if daemon.hello["version"] == __version__ or name == "status":
-                return daemon.call(name, arguments)
+            if _answers_for_us(hello := daemon.hello, config):
+                return daemon.call(operation, arguments)
 
-    from echo_daemon.operations import OPERATIONS
-    from echo_daemon.operations.context import Context
+    from echo_daemon.api.context import Context
 
     with closing(Context(config, progress, may_fork=may_fork)) as context:
-        return OPERATIONS[name].run(context, arguments)
+        result = operation.call(context, arguments)
+    if hello and operation.name == STATUS.name:  # a daemon that we passed by is running all the same
+        cast(dict[str, object], result).update(running=True, pid=hello["pid"], version=hello["version"])
+    return result
+
+
+def _answers_for_us(hello: Hello, config: Config) -> bool:
+    return hello["version"] == __version__ and (not is_config_named() or hello.get("config") == str(config.file))

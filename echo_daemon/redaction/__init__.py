@@ -11,10 +11,10 @@ from typing import Any
 
 import re2
 
-from echo_daemon.errors import BadRequest
+from echo_daemon.core.config import user_pattern
+from echo_daemon.core.messages import well_formed
 from echo_daemon.redaction import bare, named, prose, syntax, vendors
 from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, Rule, Span, captured, compiled
-from echo_daemon.text.display import well_formed
 
 RULES_VERSION = 1
 """Raise this when the rules catch more. Stored rows are then redacted again."""
@@ -27,19 +27,6 @@ _BY_LITERAL = [rule for rule in RULES if rule.trigger != LONG_RUN]
 _BY_LONG_RUN = [rule for rule in RULES if rule.trigger == LONG_RUN]
 _COUNTED = re.compile(r"\{[1-9][0-9]*(?:,[0-9]*)?\}")
 _VISIBLE = re.compile(f"[^{HIDDEN}]+")
-
-
-def compile_user_patterns(patterns: Sequence[str]) -> list[Any]:
-    expressions = []
-    for number, pattern in enumerate(patterns):
-        try:
-            expressions.append(compiled(pattern))
-        except re2.error as error:
-            reason = error.args[0].decode(errors="replace").partition(":")[0]
-            raise BadRequest(f"redaction.patterns.{number} is not an RE2 pattern: {reason}") from None
-        if expressions[-1].search(""):
-            raise BadRequest(f"redaction.patterns.{number} matches the empty text, and so every message")
-    return expressions
 
 
 @cache
@@ -66,7 +53,7 @@ def _triggered(text: str) -> list[Rule]:
 class Redactor:
     def __init__(self, *, strict: bool = False, patterns: Sequence[str] = ()) -> None:
         self._strict = strict
-        self._user_patterns = compile_user_patterns(patterns)
+        self._user_patterns = [user_pattern(number, pattern) for number, pattern in enumerate(patterns)]
 
     def __call__(self, text: str) -> str:
         text = well_formed(text)

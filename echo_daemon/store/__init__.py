@@ -1,1 +1,1 @@
-"""The SQLite database, and the record of what was forgotten."""
+"""The SQLite database and the files beside it. All our SQL is in this package."""

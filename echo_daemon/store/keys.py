@@ -11,7 +11,7 @@ Time order is (said_at, key). A query asks both runs and merges; the second is n
 
 from typing import NamedTuple
 
-from echo_daemon.messages import END_OF_TIME
+from echo_daemon.core.messages import END_OF_TIME
 from echo_daemon.store.database import Store
 
 _CROWDED = 2**62
@@ -29,6 +29,13 @@ def first_choice(said_at: int) -> int:
 
 def crowded(since: int, until: int) -> KeyRange:
     return KeyRange(_CROWDED + (since << _ARRIVAL_BITS), _CROWDED - 1 + (until << _ARRIVAL_BITS))
+
+
+def free_key(store: Store, said_at: int) -> int:
+    """For a message whose second is taken."""
+    same_moment = crowded(said_at, said_at + 1)
+    latest = store.value("SELECT max(key) FROM messages WHERE key BETWEEN ? AND ?", *same_moment)
+    return same_moment.first if latest is None else int(latest) + 1
 
 
 def time_of(key: int) -> int:

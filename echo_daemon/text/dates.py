@@ -1,4 +1,9 @@
-"""Dates as people type them, in Chinese and English, read in the asker's time zone."""
+"""Dates as people type them, in Chinese and English, read in the asker's time zone.
+
+- A date without a year is the most recent one, and weeks start on Monday.
+- A date whose month cannot be told from its day is refused, never guessed.
+- Each shape is a pattern whose named groups say what it gives: see `_readings`.
+"""
 
 import re
 from collections.abc import Iterator
@@ -7,7 +12,7 @@ from datetime import date, datetime, time, timedelta, tzinfo
 from typing import Literal, NamedTuple
 from zoneinfo import ZoneInfo
 
-from echo_daemon.errors import BadRequest
+from echo_daemon.core.errors import BadRequest
 from echo_daemon.text.folding import fold
 
 Unit = Literal["day", "week", "month", "year"]
@@ -50,33 +55,38 @@ _MONTH = "|".join(f"{name}|{name[:3]}" for name in _MONTHS) + "|sept"
 _NUMBER = r"[0-9]{1,3}|[一二两三四五六七八九十]{1,3}"
 _DAY = r"(?P<day>[0-9]{1,2})(?:st|nd|rd|th)?"
 _YEAR = r"(?:,? (?P<year>[0-9]{4}))?"
-_SHAPES = [
-    re.compile(rf"(?<![a-z0-9])(?:{shape})(?!(?<=[a-z0-9])[a-z0-9])" if shape.isascii() else shape)
-    for shape in (
-        r"(?P<year>[0-9]{4})[-/.](?P<month>[0-9]{1,2})[-/.](?P<day>[0-9]{1,2})",
-        r"(?P<year>20[0-9]{2})(?P<month>[01][0-9])(?P<day>[0-3][0-9])",
-        r"(?P<year>20[0-9]{2})[-/](?P<month>[0-9]{1,2})",
-        rf"(?:(?P<year>[0-9]{{4}}) ?年 ?)?(?P<month>{_NUMBER}) ?月份?(?: ?(?P<day>{_NUMBER}) ?[日号]?)?",
-        rf"(?P<month>{_MONTH})\.? {_DAY}{_YEAR}",
-        rf"{_DAY}[ -](?:of )?(?P<month>{_MONTH})(?:,?[ -](?P<year>[0-9]{{4}}))?",
-        rf"(?P<month>{_MONTH}),? (?P<year>[0-9]{{4}})",
-        rf"(?:^|(?:in|during|last) )(?P<month>{_MONTH})(?:$|(?<=.{{6}})(?! i ))",
-        rf"(?P<count>{_NUMBER}) ?个?(?P<unit>天|周|星期|礼拜|月|年)之?前",
-        r"(?P<count>[0-9]{1,3}|an?) (?P<unit>day|week|month|year)s? ago",
-        r"(?:the )?(?:last|past) (?P<span>[0-9]{1,3}) days",
-        rf"(?:最近|过去|这)(?P<span>{_NUMBER}) ?天",
-        r"(?P<which>上上|上|这|本)?个?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])",
-        rf"(?:last |on )?(?P<weekday>{'|'.join(_WEEKDAYS)})",
-        r"(?P<which>上上|上|这|本)个?(?P<unit>周|星期|礼拜|月)",
-        r"(?P<which>last|this) (?P<unit>week|month|year)",
-        rf"(?P<name>{'|'.join(sorted(filter(str.isascii, _NAMED), key=len, reverse=True))})",
-        r"(?P<name>大前天|(?<![之以目])前天|今[天日晚早年]|昨[天日晚]|去年|(?<![之以目])前年)",
-    )
-]
+_ENGLISH_NAMES = "|".join(sorted(filter(str.isascii, _NAMED), key=len, reverse=True))
+
+# Each under an example. They are tried in this order, so a longer shape stands before those that are a part of it.
+_SHAPE_OF = {
+    "2027-01-02": r"(?P<year>[0-9]{4})[-/.](?P<month>[0-9]{1,2})[-/.](?P<day>[0-9]{1,2})",
+    "20270102": r"(?P<year>20[0-9]{2})(?P<month>[01][0-9])(?P<day>[0-3][0-9])",
+    "2027-01": r"(?P<year>20[0-9]{2})[-/](?P<month>[0-9]{1,2})",
+    "2027年1月2日": rf"(?:(?P<year>[0-9]{{4}}) ?年 ?)?(?P<month>{_NUMBER}) ?月份?(?: ?(?P<day>{_NUMBER}) ?[日号]?)?",
+    "jan 2nd, 2027": rf"(?P<month>{_MONTH})\.? {_DAY}{_YEAR}",
+    "2 january 2027": rf"{_DAY}[ -](?:of )?(?P<month>{_MONTH})(?:,?[ -](?P<year>[0-9]{{4}}))?",
+    "january 2027": rf"(?P<month>{_MONTH}),? (?P<year>[0-9]{{4}})",
+    # A bare month only if it is the whole text, for "may" and "march" are verbs too.
+    "in january": rf"(?:^|(?:in|during|last) )(?P<month>{_MONTH})(?:$|(?<=.{{6}})(?! i ))",
+    "三天前": rf"(?P<count>{_NUMBER}) ?个?(?P<unit>天|周|星期|礼拜|月|年)之?前",
+    "3 days ago": r"(?P<count>[0-9]{1,3}|an?) (?P<unit>day|week|month|year)s? ago",
+    "the last 3 days": r"(?:the )?(?:last|past) (?P<span>[0-9]{1,3}) days",
+    "最近三天": rf"(?:最近|过去|这)(?P<span>{_NUMBER}) ?天",
+    "上周五": r"(?P<which>上上|上|这|本)?个?(?:周|星期|礼拜)(?P<weekday>[一二三四五六日天])",
+    "last friday": rf"(?:last |on )?(?P<weekday>{'|'.join(_WEEKDAYS)})",
+    "上个月": r"(?P<which>上上|上|这|本)个?(?P<unit>周|星期|礼拜|月)",
+    "last week": r"(?P<which>last|this) (?P<unit>week|month|year)",
+    "yesterday": rf"(?P<name>{_ENGLISH_NAMES})",
+    # Not the 前天 in 之前天天.
+    "昨天": r"(?P<name>大前天|(?<![之以目])前天|今[天日晚早年]|昨[天日晚]|去年|(?<![之以目])前年)",
+}
+_NOT_IN_A_WORD = r"(?<![a-z0-9])(?:{})(?!(?<=[a-z0-9])[a-z0-9])"
+_SHAPES = [re.compile(_NOT_IN_A_WORD.format(shape) if shape.isascii() else shape) for shape in _SHAPE_OF.values()]
+_YEARS_BACK = 10  # far enough to reach a February 29th
 _STEPS_BACK = {"this": 0, "这": 0, "本": 0, "last": 1, "上": 1, "上上": 2}
-_AGO = re.compile(r"([0-9]{1,5}) ?([hdw])")
-_CLOCK = re.compile(r"(.+?)[ t]([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?")
-_YEAR_LAST = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})(?:[-/.]([0-9]{4}|[0-9]{2}))?")
+_AGO = re.compile(r"([0-9]{1,5}) ?([hdw])")  # 3d
+_CLOCK = re.compile(r"(.+?)[ t]([0-9]{1,2}):([0-9]{2})(?::([0-9]{2}))?")  # yesterday 09:30
+_YEAR_LAST = re.compile(r"([0-9]{1,2})[-/.]([0-9]{1,2})(?:[-/.]([0-9]{4}|[0-9]{2}))?")  # 31/12/2026
 
 
 def time_zone(name: str | None) -> tzinfo | None:
@@ -86,7 +96,7 @@ def time_zone(name: str | None) -> tzinfo | None:
     try:
         return datetime.strptime(name, "%z").tzinfo if name[0] in "+-" else ZoneInfo(name)
     except (ValueError, KeyError, OSError):
-        raise BadRequest(f"unknown time zone {name[:60]!r}; use a name such as Asia/Shanghai") from None
+        raise BadRequest("zone-unknown", name=name[:60]) from None
 
 
 class Calendar(NamedTuple):
@@ -110,16 +120,17 @@ class Calendar(NamedTuple):
             if numbers := _YEAR_LAST.fullmatch(text):
                 return self._from_numbers(typed, *numbers.groups())
             for match in filter(None, (shape.fullmatch(text) for shape in _SHAPES)):
-                for period in self._readings(match, years=9):
+                for period in self._readings(match):
                     return period
-        raise BadRequest(f"cannot read {typed[:60]!r} as a date; try 2027-01-02, 1月2日, yesterday or 3d")
+        raise BadRequest("date-unreadable", typed=typed[:60])
 
     def mentioned(self, folded: str) -> tuple[list[Period], str]:
         """The periods that a sentence may mean, newest first, and the sentence without its date."""
         for match in filter(None, (shape.search(folded) for shape in _SHAPES)):
             with suppress(ValueError, OverflowError):
-                if periods := list(self._readings(match, years=10)):
-                    return periods, f"{folded[: match.start()]} {folded[match.end() :]}"
+                if periods := list(self._readings(match)):
+                    may_be_a_version = match[0].count(".") == 2  # as in pytz 2024.1.5
+                    return periods, folded if may_be_a_version else f"{folded[: match.start()]} {folded[match.end() :]}"
         return [], folded
 
     def _moment(self, text: str) -> int | None:
@@ -136,35 +147,46 @@ class Calendar(NamedTuple):
     def _from_numbers(self, typed: str, first: str, second: str, year: str | None) -> Period:
         low, high = sorted((int(first), int(second)))
         if (high <= 12 and low != high) or len(year or "") == 2:
-            raise BadRequest(f"{typed!r} is ambiguous: which number is the month? Write it as 2027-01-02 or 1月2日")
+            raise BadRequest("date-ambiguous", typed=typed)
         return self.parse(f"{year}-{low}-{high}" if year else f"{low}月{high}日")
 
-    def _readings(self, match: re.Match[str], years: int) -> Iterator[Period]:
+    def _readings(self, match: re.Match[str]) -> Iterator[Period]:
         part = {name: value for name, value in match.groupdict().items() if value}
         today = self.local(self.now).date()
         if "month" in part:
-            for year in [int(part["year"])] if "year" in part else range(today.year, today.year - years, -1):
-                with suppress(ValueError):  # February 29th, in most years
-                    day = date(year, _number(part["month"]), _number(part.get("day", "1")))
-                    if day <= today or "year" in part:
-                        yield self.period("day" if "day" in part else "month", day)
+            yield from self._in_each_year(part, today)
         elif "span" in part:
             yield Period(self.now - _number(part["span"]) * 1000 * _SECONDS["d"], self.period("day", today).end)
-        elif weekday := part.get("weekday"):
-            index = _WEEKDAYS.index(weekday) if weekday.isascii() else min(6, "一二三四五六日天".index(weekday))
-            day = _first_day("week", today, _STEPS_BACK[part.get("which", "this")]) + timedelta(index)
-            is_ahead = day > today or (day == today and match[0].startswith("last"))
-            yield self.period("day", day - timedelta(7) if is_ahead and "which" not in part else day)
+        elif "weekday" in part:
+            yield self.period("day", _weekday(part, today, is_last=match[0].startswith("last")))
         else:
-            if "name" in part:
-                unit, back = _NAMED[part["name"]]
-            else:
-                unit = _UNITS[part["unit"]]
-                back = _number(part["count"]) if "count" in part else _STEPS_BACK[part["which"]]
+            unit, back = _units_back(part)
             yield self.period(unit, _first_day(unit, today, back))
+
+    def _in_each_year(self, part: dict[str, str], today: date) -> Iterator[Period]:
+        years = [int(part["year"])] if "year" in part else range(today.year, today.year - _YEARS_BACK, -1)
+        for year in years:
+            with suppress(ValueError):  # February 29th, in most years
+                day = date(year, _number(part["month"]), _number(part.get("day", "1")))
+                if day <= today or "year" in part:
+                    yield self.period("day" if "day" in part else "month", day)
 
     def _instant(self, day: date, clock: time) -> int:
         return int(datetime.combine(day, clock, self.zone).timestamp()) * 1000
+
+
+def _weekday(part: dict[str, str], today: date, *, is_last: bool) -> date:
+    name = part["weekday"]
+    index = _WEEKDAYS.index(name) if name.isascii() else min(6, "一二三四五六日天".index(name))
+    day = _first_day("week", today, _STEPS_BACK[part.get("which", "this")]) + timedelta(index)
+    is_ahead = day > today or (day == today and is_last)
+    return day - timedelta(7) if is_ahead and "which" not in part else day
+
+
+def _units_back(part: dict[str, str]) -> tuple[Unit, int]:
+    if "name" in part:
+        return _NAMED[part["name"]]
+    return _UNITS[part["unit"]], _number(part["count"]) if "count" in part else _STEPS_BACK[part["which"]]
 
 
 def _first_day(unit: Unit, day: date, back: int) -> date:

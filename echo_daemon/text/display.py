@@ -1,14 +1,8 @@
-"""Make text safe to store, show or cut."""
+"""Make text safe to show or to cut."""
 
 import re
 
-_LONE_SURROGATES = re.compile("[\ud800-\udfff]")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-
-
-def well_formed(text: str) -> str:
-    """JSON can carry half of a surrogate pair. UTF-8, and so SQLite and RE2, cannot."""
-    return text if text.isascii() else _LONE_SURROGATES.sub("\ufffd", text)
 
 
 def inert(text: str) -> str:
@@ -25,7 +19,3 @@ def window(length: int, focus: int, width: int) -> tuple[int, int]:
     """The part of a text to show, with `focus` a little way in."""
     start = max(0, min(focus - width // 4, length - width))
     return start, min(length, start + width)
-
-
-def counted(number: int, noun: str, plural: str = "") -> str:
-    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"

@@ -1,13 +1,19 @@
 """Fold away case, width, accents and Traditional forms.
 
-Folding goes one character at a time and is idempotent. Search relies on both: a piece of a text folds to a piece of
-the folded text, and a folded piece that is found in the raw text is certainly in the folded text too.
+Folding goes one character (or one Korean syllable) at a time, and is idempotent. Search relies on both: a piece of a
+text folds to a piece of the folded text, and a folded piece that is found in the raw text is in the folded text too.
 """
 
+import re
 import unicodedata
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
+
+# macOS spells a Korean syllable as its letters. These are those that can follow a syllable's first, in any width.
+_LATER_JAMO = "\u1160-\u11ff\u3131-\u318e\uffa0-\uffdc"
+_DECOMPOSED = re.compile(f"[{_LATER_JAMO}]")
+_SYLLABLES = re.compile(f".[{_LATER_JAMO}]*", re.S)
 
 
 @cache
@@ -51,7 +57,10 @@ _FOLDED = _FoldedCharacters()
 
 
 def fold(text: str) -> str:
-    return text.lower() if text.isascii() else text.translate(_FOLDED)
+    if text.isascii():
+        return text.lower()
+    folded = text.translate(_FOLDED)
+    return unicodedata.normalize("NFC", folded) if _DECOMPOSED.search(folded) else folded
 
 
 def pieces_of(query: str) -> list[str]:
@@ -73,7 +82,7 @@ def locate(pieces: list[str], text: str, most: int = 200) -> list[tuple[int, int
                 break
             spans.append((start, start + len(piece)))
             start = folded.find(piece, start + len(piece))
-    if not text.isascii() and any(len(_FOLDED[ord(character)]) != 1 for character in set(text)):
+    if not text.isascii() and (len(folded) != len(text) or any(len(_FOLDED[ord(one)]) != 1 for one in set(text))):
         spans = _unfolded(spans, text)
     merged: list[tuple[int, int]] = []
     for start, end in sorted(spans):
@@ -85,12 +94,13 @@ def locate(pieces: list[str], text: str, most: int = 200) -> list[tuple[int, int
 
 
 def _unfolded(spans: list[tuple[int, int]], text: str) -> list[tuple[int, int]]:
+    """For a text in which folding has moved things: ﬁ became two characters, or an accent none."""
     wanted = sorted({edge for start, end in spans for edge in (start, end - 1)}, reverse=True)
     origin, reached = {}, 0
-    for index, character in enumerate(text):
-        reached += len(_FOLDED[ord(character)])
-        while wanted and wanted[-1] < reached:
-            origin[wanted.pop()] = index
+    for unit in _SYLLABLES.finditer(text):
         if not wanted:
             break
-    return [(origin[start], origin[end - 1] + 1) for start, end in spans]
+        reached += len(fold(unit[0]))
+        while wanted and wanted[-1] < reached:
+            origin[wanted.pop()] = unit.span()
+    return [(origin[start][0], origin[end - 1][1]) for start, end in spans]

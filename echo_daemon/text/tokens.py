@@ -18,7 +18,8 @@ import Stemmer
 
 from echo_daemon.text.folding import fold, simplified_forms
 
-_VERSION = 1
+TOKENS_VERSION = 2
+"""Raise this when a text gets other tokens than before. Stores then rebuild their index."""
 
 CJK = "\u3040-\u30ff\u3400-\u4dbf\u4e00-\u9fff\uac00-\ud7af\U00020000-\U000323af"
 _RUNS = re.compile(rf"([{CJK}]+)|([^\s\x00-\x1f\x7f{CJK}]+)")
@@ -27,7 +28,7 @@ _LOOSE_PAIRS = re.compile(r"(?=(..)(?![a-z]))")
 _HUMPS = re.compile(r"[a-z][A-Z]|[A-Z]{2}[a-z]")
 _ASCII_WORDS = re.compile(r"[A-Za-z0-9]+")
 _CAMEL_PARTS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_STEM_MARK, _WORD_MARK = "Ω", "Δ"  # folding never yields a capital, so no gram can be taken for one of these
+_STEM_MARK, WORD_MARK = "Ω", "Δ"  # folding never yields a capital, so no gram can be taken for one of these
 _LONGEST_WORD, _LONGEST_WHOLE_WORD = 48, 14
 
 # The stemmer only trims endings, but "what did I buy" is answered by "I bought".
@@ -49,10 +50,10 @@ _IRREGULAR = {
 
 
 @cache
-def fingerprint() -> str:
-    """Changes when a text could get other tokens than it was indexed with, by our doing or a library's."""
+def libraries() -> str:
+    """Names the tables that tokens are made with. Other ones give other tokens for a few rare characters and words."""
     forms = zlib.crc32(repr(simplified_forms()).encode())
-    return f"{_VERSION}/{unicodedata.unidata_version}/{Stemmer.version()}/{forms:x}"
+    return f"{unicodedata.unidata_version}/{Stemmer.version()}/{forms:x}"
 
 
 def runs(folded: str) -> list[tuple[str, str]]:
@@ -89,7 +90,7 @@ def stem(word: str) -> str:
 
 def whole_word(piece: str) -> str | None:
     """The token of the texts that have this piece as a word. A shorter word is a gram already."""
-    return _WORD_MARK + piece if 3 < len(piece) <= _LONGEST_WHOLE_WORD and piece.isalpha() and piece.isascii() else None
+    return WORD_MARK + piece if 3 < len(piece) <= _LONGEST_WHOLE_WORD and piece.isalpha() and piece.isascii() else None
 
 
 @lru_cache(maxsize=8192)

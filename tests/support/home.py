@@ -9,9 +9,13 @@ import time
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
-from echo_daemon.config import Config, Settings
-from echo_daemon.operations import OPERATIONS
-from echo_daemon.operations.context import Context
+from echo_daemon.api.context import Context
+from echo_daemon.api.table import OPERATIONS
+from echo_daemon.core.config import Config, Settings
+from echo_daemon.core.errors import Failure
+from echo_daemon.doors.dsh.methods import METHODS
+from echo_daemon.render import model
+from echo_daemon.render.voice import Voice
 from support.logs import Log
 
 ECHOD = os.environ.get("ECHOD") or str(Path(sys.executable).with_name("echod"))
@@ -23,6 +27,15 @@ def until(check, seconds=60, pause=0.01):
         assert time.monotonic() < deadline, "the condition never came true"
         time.sleep(pause)
     return value
+
+
+@contextmanager
+def in_english():
+    """So that `pytest.raises(match=…)` sees a failure's sentence, and not its code."""
+    try:
+        yield
+    except Failure as error:
+        raise type(error)(Voice().say(error.notice)) from error
 
 
 def texts(answer):
@@ -100,8 +113,14 @@ class Home:
 
     def call(self, operation, settings=None, **arguments):
         """In this process, for tests that make many calls."""
-        with closing(Context(Config(self.path, self.config.file, Settings(**settings or {})))) as context:
-            return OPERATIONS[operation].run(context, {"timeZone": "UTC", **arguments})
+        with closing(Context(Config(self.path, self.config.file, Settings(**settings or {})))) as context, in_english():
+            result = (OPERATIONS | METHODS)[operation].call(context, {"timeZone": "UTC", **arguments})
+        return json.loads(json.dumps(result, default=Voice(arguments.get("language", "en")).say))
+
+    def tool(self, operation, **arguments):
+        """The reply that a model gets."""
+        tool = OPERATIONS[operation]
+        return model.reply(tool, tool.parse(arguments), self.call(operation, **arguments))
 
     def echo(self, query="", **arguments):
         return self.call("memory_echo", query=query, **arguments)

@@ -6,13 +6,15 @@ import os
 import sys
 from pathlib import Path
 from pkgutil import resolve_name
-from typing import Annotated
+from typing import Annotated, NoReturn
 
 import typer
+from typer._click import Command
+from typer._click.exceptions import NoArgsIsHelpError
 
 from echo_daemon import __version__
-from echo_daemon.errors import BadRequest, Failure
-from echo_daemon.text.display import inert
+from echo_daemon.core.errors import BadRequest, Bug, Failure
+from echo_daemon.doors.cli.terminal import voice, warn
 
 COMMANDS = {
     "query": "lookup:query",
@@ -26,8 +28,8 @@ COMMANDS = {
     "demo": "demo:demo",
     "forget": "privacy:forget",
     "secrets": "privacy:secrets",
-    "export": "transfer:export",
-    "import": "transfer:import_file",
+    "export": "moving:export",
+    "import": "moving:import_file",
     "setup": "installing:setup",
     "uninstall": "installing:uninstall",
     "mcp": "running:mcp",
@@ -69,6 +71,15 @@ def build(only: str | None = None) -> typer.Typer:
     return app
 
 
+def _command(only: str | None) -> Command:
+    command = typer.main.get_command(build(only))
+    if voice.language == "zh":
+        from echo_daemon.doors.cli.usage import translate
+
+        translate(command)
+    return command
+
+
 def _split_config(arguments: list[str]) -> tuple[list[str], list[str]]:
     """`--config` belongs to `echod` itself, but people type it after the command too."""
     for index, argument in enumerate(arguments):
@@ -84,17 +95,18 @@ def _run(arguments: list[str]) -> int:
     config, rest = _split_config(arguments)
     only = rest[0] if rest and rest[0] in COMMANDS else None
     try:
-        status = build(only)(config + rest, prog_name="echod", standalone_mode=False)
+        status = _command(only).main(config + rest, prog_name="echod", standalone_mode=False)
         sys.stdout.flush()
     except typer.Abort:
-        raise Failure("stopped; nothing was changed") from None
+        raise Failure("stopped") from None
     except typer.TyperException as error:
-        complaint = error.format_message()
-        if complaint.startswith("Usage:"):
-            print(complaint)
+        if isinstance(error, NoArgsIsHelpError):
+            print(error.format_message())
             return BadRequest.exit_status
-        is_text = only == "query" and complaint.startswith("No such option")
-        raise BadRequest(complaint + (" (to search for it, put -- first)" if is_text else "")) from None
+
+        from echo_daemon.doors.cli.usage import complaint_about
+
+        raise BadRequest.of(complaint_about(error)) from None
     return int(status or 0)
 
 
@@ -108,6 +120,14 @@ def main() -> None:
         os._exit(_PIPE_CLOSED)
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
-    except (Failure, OSError) as error:
-        print(f"echod: {inert(str(error))}", file=sys.stderr)
-        sys.exit(error.exit_status if isinstance(error, Failure) else 1)
+    except Failure as error:
+        _fail(error)
+    except OSError as error:
+        _fail(Failure.from_os(error))
+    except Exception as error:  # noqa: BLE001
+        _fail(Bug.behind(error))
+
+
+def _fail(failure: Failure) -> NoReturn:
+    warn(f"echod: {voice.say(failure.notice)}")
+    sys.exit(failure.exit_status)

@@ -5,11 +5,11 @@ import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from echo_daemon.doors.cli.terminal import SHORT_ID, local_time, say, styled
+from echo_daemon.doors.cli.terminal import SHORT_ID, local_time, say, styled, voice
 from echo_daemon.text.display import one_line, window
 
 if TYPE_CHECKING:
-    from echo_daemon.echo.results import Answer, Bucket, Hit
+    from echo_daemon.search.results import Answer, Bucket, Hit
 
 EXIT_STATUS = {None: 0, "not-found": 1, "expired": 3, "empty-db": 4, "unavailable": 5}
 _GLANCE_CHARACTERS, _GLANCE_LINES = 400, 6
@@ -40,7 +40,7 @@ def print_message(said: Mapping[str, Any], *remarks: str, whole: bool = False) -
 
 def _print_hits(hits: Sequence["Hit"]) -> None:
     for hit in hits:
-        print_message(hit, *(["related"] if hit["match"] == "related" else []))
+        print_message(hit, *([voice("related")] if hit["match"] == "related" else []))
 
 
 def _print_buckets(buckets: Sequence["Bucket"]) -> None:
@@ -59,9 +59,9 @@ def print_answer(answer: "Answer") -> None:
     if answer["buckets"]:
         _print_buckets(answer["buckets"])
     if answer["miss"]:
-        say(f"{answer['miss']}: {answer['note']}")
+        say(voice("miss", miss=answer["miss"], note=answer["note"]))
         if answer["nearest"] and sys.stdout.isatty():
-            say("", "The nearest, though weak:")
+            say("", voice("nearest"))
             _print_hits(answer["nearest"][:3])
     else:
-        print(styled(answer["note"], dim=True), file=sys.stdout if sys.stdout.isatty() else sys.stderr)
+        print(styled(voice.say(answer["note"]), dim=True), file=sys.stdout if sys.stdout.isatty() else sys.stderr)

@@ -11,12 +11,13 @@ from pathlib import Path
 
 import zstandard
 
-from echo_daemon.config import load_config
+from echo_daemon.api.table import MEMORY_ECHO
+from echo_daemon.core.config import load_config
+from echo_daemon.core.messages import DAY_MS, now_ms
 from echo_daemon.doors.cli.answers import print_answer
-from echo_daemon.doors.cli.terminal import say, styled
+from echo_daemon.doors.cli.terminal import say, styled, voice
 from echo_daemon.doors.client import Connection
-from echo_daemon.doors.install.process import SERVE, wait_for_daemon
-from echo_daemon.messages import DAY_MS, now_ms
+from echo_daemon.install.process import SERVE, wait_for_daemon
 
 _CONVERSATIONS = {
     ("shop", 9): (
@@ -70,22 +71,22 @@ def demo() -> None:
         with subprocess.Popen(SERVE, stderr=subprocess.DEVNULL) as daemon:
             try:
                 wait_for_daemon(config)
-                say(f"The daemon is following {len(_CONVERSATIONS)} made-up conversations in {home}.")
+                say(voice("demo-following", count=len(_CONVERSATIONS), home=home))
                 with closing(Connection(config)) as connection:
                     _tour(connection, log)
             finally:
                 daemon.terminate()
-    say("", "The throwaway home is gone. `echod setup` does this for your own DSH.")
+    say("", voice("demo-over"))
 
 
 def _tour(connection: Connection, log: Path) -> None:
     def ask(command: str, **arguments: object) -> None:
         print("", styled(f"$ echod {command}", bold=True), sep="\n")
-        print_answer(connection.call("memory_echo", arguments))
+        print_answer(connection.call(MEMORY_ECHO, {**arguments, "language": voice.language, "door": voice.door}))
 
     key = "sk" + "-" + secrets.token_hex(16)
     _type(log, f"部署用这个 key：{key}，别提交到仓库", now_ms())
-    say("A message with a made-up API key has just been typed. Over the socket, it is found with the key gone:")
+    say(voice("demo-key"))
     ask("query 部署", query="部署")
     ask("query 硬盘", query="硬盘")
     ask("query what did I say about caching", query="what did I say about caching")

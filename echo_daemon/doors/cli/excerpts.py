@@ -5,18 +5,26 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 from typer import Argument, Option
 
+from echo_daemon.api import table
 from echo_daemon.doors.cli.terminal import Json, call, report
-from echo_daemon.operations import reports
+from echo_daemon.render import reports
+from echo_daemon.render.voice import Voice
 
 if TYPE_CHECKING:
-    from echo_daemon.operations.excerpts import Excerpt, Found
+    from echo_daemon.api.excerpts import Excerpt, Found
 
 app = typer.Typer(help="Excerpts saved in this project's folder.\n\nExample: echod recall search postgres")
 
 
-def _in_words(excerpt: "Excerpt") -> str:
-    text = excerpt["text"].replace("\n", "\n  ")
-    return f"{excerpt['id']}  revision {excerpt['revision']}  {excerpt['role']}  {excerpt['savedAt']}\n  {text}"
+def _in_words(voice: Voice, excerpt: "Excerpt") -> str:
+    heading = voice(
+        "excerpt", id=excerpt["id"], revision=excerpt["revision"], role=excerpt["role"], saved=excerpt["savedAt"]
+    )
+    return "\n  ".join((heading, *excerpt["text"].split("\n")))
+
+
+def _all_in_words(voice: Voice, found: "Found") -> str:
+    return "\n".join(_in_words(voice, excerpt) for excerpt in found["records"]) or voice("excerpts-none")
 
 
 @app.command()
@@ -30,7 +38,7 @@ def save(
 
     Example: echod recall save "We stay on Postgres 15 until the audit"
     """
-    report(call("recall_save", role=role, text=" ".join(text), sessionId=session), as_json, _in_words)
+    report(call(table.RECALL_SAVE, role=role, text=" ".join(text), sessionId=session), as_json, _in_words)
 
 
 @app.command()
@@ -43,8 +51,8 @@ def search(
 
     Example: echod recall search postgres
     """
-    found: Found = call("recall_search", query=" ".join(query or ()), limit=limit)
-    report(found, as_json, lambda found: "\n".join(map(_in_words, found["records"])) or "No excerpt matches.")
+    found = call(table.RECALL_SEARCH, query=" ".join(query or ()), limit=limit)
+    report(found, as_json, _all_in_words)
     raise typer.Exit(1 if query and not found["records"] else 0)
 
 
@@ -58,4 +66,4 @@ def delete(
 
     Example: echod recall delete 6f1c0e52-93b7-4c55-8a0e-2d7c41f0b9a3
     """
-    report(call("recall_delete", id=id, expectedRevision=revision), as_json, reports.deleted)
+    report(call(table.RECALL_DELETE, id=id, expectedRevision=revision), as_json, reports.deleted)

@@ -5,17 +5,34 @@ from typing import Annotated
 import typer
 from typer import Option
 
-from echo_daemon.config import load_config, locate_config
-from echo_daemon.doors.cli.terminal import DryRun, Json, Yes, call, confirm, local_time, say, styled, write_json
-from echo_daemon.doors.install import checks, plugin, process, remains, rivals
-from echo_daemon.doors.install.service import service_for
-from echo_daemon.dsh.finding import find_logs
-from echo_daemon.errors import BadRequest
-from echo_daemon.files import private_folder
-from echo_daemon.memory.jobs import INBOX
-from echo_daemon.text.display import counted
+from echo_daemon import sources
+from echo_daemon.api import table
+from echo_daemon.core.config import Config, load_config, locate_config
+from echo_daemon.core.errors import BadRequest
+from echo_daemon.core.files import private_folder
+from echo_daemon.core.notices import Notice
+from echo_daemon.doors.cli.terminal import DryRun, Json, Yes, call, confirm, local_time, say, styled, voice, write_json
+from echo_daemon.features.memory import inbox
+from echo_daemon.install import checks, plugin, process, remains, rivals
+from echo_daemon.install.service import service_for
 
 _PROJECTS_NAMED = 5
+_VERDICTS: dict[checks.Verdict, tuple[Notice, str]] = {
+    "ok": (Notice("verdict-ok"), "green"),
+    "note": (Notice("verdict-note"), "yellow"),
+    "failed": (Notice("verdict-failed"), "red"),
+}
+_PARTS: dict[checks.Part, Notice] = {
+    "config": Notice("check-config"),
+    "permissions": Notice("check-permissions"),
+    "database": Notice("check-database"),
+    "logs": Notice("check-logs"),
+    "daemon": Notice("check-daemon"),
+    "service": Notice("check-service"),
+    "plugin": Notice("check-plugin"),
+    "rival": Notice("check-rival"),
+}
+_UNDER_THE_DETAIL = "\n" + " " * 19
 
 
 def setup(
@@ -31,50 +48,38 @@ def setup(
     manager = native if service and native.is_running() else None
     changes = plugin.files_to_write(config, starts_daemon=manager is None)  # a broken patch file stops us here
     if dry_run:
-        say(f"Would read {counted(len(find_logs(config.sessions_root).logs), 'log')} in {config.sessions_root}.")
-        say(*(f"Would write {path}" for path in (*changes, *([manager.path] if manager else []))))
+        say(voice("would-read", count=len(sources.find_logs(config).logs), folder=config.sessions_root))
+        say(*(voice("would-write", path=path) for path in (*changes, *([manager.path] if manager else []))))
     else:
+        process.stop_if_outdated(config)  # before the scan, which may migrate the store under it
         if config.settings.enabled:
-            _first_scan(config.settings.retention_days, str(config.file))
+            _first_scan(config)
         plugin.write(changes)
-        private_folder(config.resolve(INBOX))
-        say(
-            *(f"Wrote {path}" for path in changes),
-            "DSH has the memory_echo tool, /recovery and /memory from its next start.",
-        )
+        private_folder(inbox.folder(config))
+        say(*(voice("wrote", path=path) for path in changes), voice("plugin-added"))
         if manager:
             manager.install()
-            say(
-                f"Installed {manager.path}, which starts it at every login.",
-                f"The daemon answers (pid {process.wait_for_daemon(config)}).",
-            )
-        else:
-            process.stop_if_outdated(config)
-            if service:
-                say(f"The daemon answers (pid {process.start_detached(config)}).")
+            say(voice("service-installed", path=manager.path))
+            say(voice("daemon-answers", pid=process.wait_for_daemon(config)))
+        elif service:
+            say(voice("daemon-answers", pid=process.start_detached(config)))
     if not manager:
-        why = "No service manager is running here" if service else "No service was asked for"
-        say(f"{why}, so the plugin starts the daemon whenever it finds none.")
-    say(*(f"\n{rival}" for rival in rivals.notices(config)))
+        say(voice("no-service-manager") if service else voice("no-service-wanted"))
+    for rival in rivals.notices(config):
+        say("", rival)
 
 
-def _first_scan(retention_days: int, config_file: str) -> None:
-    scanned, seen = call("scan"), call("overview")
-    say(
-        f"Read {counted(scanned['logs'], 'log')}: "
-        f"{counted(scanned['messages'], 'message')}, {scanned['added']:,} of them new."
-    )
+def _first_scan(config: Config) -> None:
+    scanned, seen = call(table.SCAN), call(table.OVERVIEW)
+    say(voice("first-scan", logs=scanned["logs"], messages=scanned["messages"], added=scanned["added"]))
     if scanned["unreadable"]:
-        say(f"{len(scanned['unreadable']):,} could not be read in full; `echod status` names them.")
-    if scanned["messages"]:
-        first, last = (local_time(seen[end], "%Y-%m-%d") for end in ("oldest", "newest"))
-        say(f"They span {first} to {last}, in {counted(len(seen['projects']), 'project')}:")
+        say(voice("first-scan-unreadable", count=len(scanned["unreadable"])))
+    if seen["oldest"] is not None and seen["newest"] is not None:
+        first, last = (local_time(moment, "%Y-%m-%d") for moment in (seen["oldest"], seen["newest"]))
+        say(voice("first-scan-span", first=first, last=last, projects=len(seen["projects"])))
         say(*(f"{project['messages']:>9,}  {project['path']}" for project in seen["projects"][:_PROJECTS_NAMED]))
-    say(
-        f"{seen['live']:,} are live and {seen['expired']:,} have faded; --include-expired finds those.",
-        f"To change that, set retention_days (now {retention_days}; 0 never fades), "
-        f"auto_scan_days or exclude in {config_file}.",
-    )
+    days = config.settings.retention_days
+    say(voice("first-scan-faded", live=seen["live"], expired=seen["expired"], days=days, file=config.file))
 
 
 def uninstall(
@@ -87,24 +92,31 @@ def uninstall(
     config = load_config()
     data = remains.our_data(config)
     if purge and data:
-        say("These will be deleted:", *(f"  {path}" for path in data))
+        say(voice("purge-list"), *(f"  {path}" for path in data))
         if not yes:
-            confirm("Delete them? Messages whose logs are gone, and long-term memory, cannot be got back.")
-    say(*(f"Removed {what}" for what in plugin.remove(config)))
+            confirm(voice("purge-question"))
+    say(*(voice("removed", what=what) for what in plugin.remove(config)))
     if (manager := service_for(config)).remove():
-        say(f"Removed {manager.path}")
+        say(voice("removed", what=manager.path))
     if process.stop(config):
-        say("Stopped the daemon.")
+        say(voice("daemon-stopped"))
     if purge:
         remains.purge(config)
-        say("Deleted echod's data.")
+        say(voice("purged"))
     elif data:
         say(
-            "Your data remains; `echod uninstall --purge` deletes it:",
+            voice("data-remains"),
             *(f"  {path}" for path in remains.our_data(config)),
         )
-    say("A DSH that is running keeps the tools' names until it is restarted.")
-    say("Left as they are:", *(f"  {what}" for what in remains.never_purged(config)))
+    say(voice("restart-dsh"))
+    say(voice("left-alone"), *(f"  {voice.say(what)}" for what in remains.never_purged(config)))
+
+
+def _print_check(check: checks.Check) -> None:
+    verdict, colour = _VERDICTS[check.verdict]
+    lines = [*voice.say(check.detail).split("\n"), *([voice("fix", fix=check.fix)] if check.fix else [])]
+    print(styled(voice.say(verdict), fg=colour), end="")
+    say(voice.say(_PARTS[check.name]) + _UNDER_THE_DETAIL.join(lines))
 
 
 def doctor(
@@ -118,16 +130,11 @@ def doctor(
     try:
         found = list(checks.examine(load_config(), repair=repair))
     except BadRequest as error:
-        fix = f"correct {locate_config().file}; config.example.toml lists the keys"
-        found = [checks.Check("config", "failed", str(error), fix)]
+        found = [checks.Check("config", "failed", error.notice, Notice("fix-config", file=locate_config().file))]
     is_well = all(check.verdict != "failed" for check in found)
     if as_json:
         write_json({"ok": is_well, "checks": [check._asdict() for check in found]})
-    for check in () if as_json else found:
-        colour = {"ok": "green", "note": "yellow", "failed": "red"}[check.verdict]
-        print(styled(f"{check.verdict:7}", fg=colour), end="")
-        say(
-            f"{check.name:12}{check.detail}".replace("\n", "\n" + " " * 19),
-            *([f"{'':19}Fix: {check.fix}"] if check.fix else []),
-        )
+    else:
+        for check in found:
+            _print_check(check)
     raise typer.Exit(0 if is_well else 1)

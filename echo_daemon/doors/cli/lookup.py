@@ -6,20 +6,24 @@ from typing import TYPE_CHECKING, Annotated, Literal
 import typer
 from typer import Argument, Option
 
+from echo_daemon.api import table
+from echo_daemon.core.errors import BadRequest
+from echo_daemon.core.notices import Notice
 from echo_daemon.doors.cli.answers import EXIT_STATUS, print_answer, print_message
-from echo_daemon.doors.cli.terminal import Json, call, project_filter, say, write_exactly, write_json
-from echo_daemon.errors import BadRequest
+from echo_daemon.doors.cli.terminal import Json, call, project_filter, say, voice, warn, write_exactly, write_json
 
 if TYPE_CHECKING:
-    from echo_daemon.echo.results import Answer
+    from echo_daemon.search.results import Answer
 
 Words = Annotated[list[str] | None, Argument(metavar="[TEXT]...", help="Keywords, or a whole question.")]
+Also = Annotated[list[str] | None, Option(metavar="TEXT", help="Another way in which you may have put it. Up to five.")]
+Exact = Annotated[bool, Option("--exact", help="Only messages that contain every word; no related ones.")]
 Days = Annotated[float | None, Option(metavar="N", help="Only the last N x 24 hours.")]
 Since = Annotated[str | None, Option(metavar="DATE", help="From this date on: 2027-01-02, 1月2日, yesterday, 3d.")]
 Until = Annotated[str | None, Option(metavar="DATE", help="Up to and including this date.")]
 Project = Annotated[str | None, Option(metavar="DIR", help="Only this project, by folder or by name.")]
 Here = Annotated[bool, Option("--here", help="Only this repository, with its worktrees.")]
-Session = Annotated[str | None, Option(metavar="ID", help="Only this session.")]
+Session = Annotated[str | None, Option(metavar="ID", help="Only this session; `last` is the one last typed in.")]
 Limit = Annotated[int | None, Option(metavar="N", help="At most this many.")]
 Expired = Annotated[bool, Option("--include-expired", help="Also the messages that have faded.")]
 
@@ -28,9 +32,8 @@ _A_WHOLE_DAY = 1_000_000
 
 def _ask(project: str | None, here: bool, **arguments: object) -> "Answer":
     if project and here:
-        raise BadRequest("give --project or --here, not both")
-    answer: Answer = call("memory_echo", project="current" if here else project_filter(project), **arguments)
-    return answer
+        raise BadRequest("project-or-here")
+    return call(table.MEMORY_ECHO, project="current" if here else project_filter(project), **arguments)
 
 
 def _finish(answer: "Answer", as_json: bool) -> None:
@@ -40,6 +43,8 @@ def _finish(answer: "Answer", as_json: bool) -> None:
 
 def query(
     text: Words = None,
+    also: Also = None,
+    exact: Exact = False,
     days: Days = None,
     since: Since = None,
     until: Until = None,
@@ -59,9 +64,19 @@ def query(
     Text that begins with a dash goes after two: echod query -- --no-verify
     """
     filters = {"days": days, "since": since, "until": until, "session": session, "includeExpired": include_expired}
-    answer = _ask(project, here, query=" ".join(text or ()), limit=limit, order=order, cursor=cursor, **filters)
+    answer = _ask(
+        project,
+        here,
+        query=" ".join(text or ()),
+        also=also,
+        exact=exact,
+        limit=limit,
+        order=order,
+        cursor=cursor,
+        **filters,
+    )
     if answer["cursor"] and not as_json and (order or cursor or limit):
-        answer["note"] += f" Next page: --cursor {answer['cursor']}"
+        answer["note"] = voice("next-page", note=answer["note"], cursor=answer["cursor"])
     _finish(answer, as_json)
 
 
@@ -89,6 +104,8 @@ def day(
 
 def bucket(
     text: Words = None,
+    also: Also = None,
+    exact: Exact = False,
     by: Annotated[Literal["day", "week", "month"], Option(help="The calendar period.")] = "day",
     days: Days = None,
     since: Since = None,
@@ -105,7 +122,8 @@ def bucket(
     Example: echod bucket redis --by week
     """
     filters = {"days": days, "since": since, "until": until, "session": session, "includeExpired": include_expired}
-    _finish(_ask(project, here, query=" ".join(text or ()), mode="bucket", by=by, limit=limit, **filters), as_json)
+    wordings = {"query": " ".join(text or ()), "also": also, "exact": exact}
+    _finish(_ask(project, here, **wordings, mode="bucket", by=by, limit=limit, **filters), as_json)
 
 
 def show(
@@ -120,9 +138,9 @@ def show(
     """
     answer = _ask(None, False, ids=[id], context=context, includeExpired=True)
     if answer["miss"] == "not-found":
-        answer["note"] = f"No stored message has the id {id}."
+        answer["note"] = Notice("sentence", clauses=[Notice("no-such-message", id=id)])
     if answer["miss"] and raw:
-        print(answer["note"], file=sys.stderr)
+        warn(answer["note"])
         raise typer.Exit(EXIT_STATUS[answer["miss"]])
     if as_json or answer["miss"]:
         _finish(answer, as_json)
@@ -130,6 +148,7 @@ def show(
     if raw:
         write_exactly(hit["text"] + ("\n" if sys.stdout.isatty() else ""))
         return
-    say(f"Session  {hit['sessionId']}  ({hit['sessionTitle']})", f"Folder   {hit['project'] or 'none'}", "")
+    say(voice("shown-session", id=hit["sessionId"], title=hit["sessionTitle"]))
+    say(voice("shown-folder", folder=hit["project"] or Notice("none")), "")
     for said in (*hit["before"], hit, *hit["after"]):
         print_message(said, *(["◀"] if said is hit and context else []), whole=True)

@@ -5,8 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
-from echo_daemon.doors.cli.terminal import Json, absolute, call, report, write_json
-from echo_daemon.operations import reports
+from echo_daemon.api import table
+from echo_daemon.core.errors import BadRequest
+from echo_daemon.doors.cli.terminal import Json, absolute, call, report, voice, warn, write_json
+from echo_daemon.render import reports
 
 app = Typer(help="Long-term memory: who you are and how you work.\n\nExample: echod memory list")
 
@@ -23,7 +25,7 @@ def add(
 
     Example: echod memory add "commit message" "Imperative, in English, no emoji"
     """
-    report(call("memory_add", key=key, value=" ".join(value)), as_json, reports.memory_entry)
+    report(call(table.MEMORY_ADD, key=key, value=" ".join(value)), as_json, reports.memory_entry)
 
 
 @app.command("list")
@@ -38,7 +40,9 @@ def entries(
     Example: echod memory list commit --page 2
     """
     report(
-        call("memory_list", search=" ".join(search or ()), page=page, pageSize=page_size), as_json, reports.memory_page
+        call(table.MEMORY_LIST, search=" ".join(search or ()), page=page, pageSize=page_size),
+        as_json,
+        reports.memory_page,
     )
 
 
@@ -53,7 +57,7 @@ def edit(
 
     Example: echod memory edit 3 --value "Imperative, in Chinese"
     """
-    report(call("memory_edit", id=id, key=key, value=value), as_json, reports.memory_entry)
+    report(call(table.MEMORY_EDIT, id=id, key=key, value=value), as_json, reports.memory_entry)
 
 
 @app.command()
@@ -62,7 +66,7 @@ def delete(ids: Annotated[list[int], Argument(help="As the list shows them.")], 
 
     Example: echod memory delete 3 4 7
     """
-    report(call("memory_delete", ids=ids), as_json, reports.memory_deleted)
+    report(call(table.MEMORY_DELETE, ids=ids), as_json, reports.memory_deleted)
 
 
 @app.command()
@@ -71,7 +75,7 @@ def on(as_json: Json = False) -> None:
 
     Example: echod memory on
     """
-    report(call("memory_switch", on=True), as_json, reports.memory_switched)
+    report(call(table.MEMORY_SWITCH, on=True), as_json, reports.memory_switched)
 
 
 @app.command()
@@ -80,7 +84,7 @@ def off(as_json: Json = False) -> None:
 
     Example: echod memory off
     """
-    report(call("memory_switch", on=False), as_json, reports.memory_switched)
+    report(call(table.MEMORY_SWITCH, on=False), as_json, reports.memory_switched)
 
 
 @app.command()
@@ -89,7 +93,7 @@ def match(text: Annotated[list[str], Argument(help="A message.")], as_json: Json
 
     Example: echod memory match "write the commit message"
     """
-    report(call("memory_match", text=" ".join(text)), as_json, reports.memory_matched)
+    report(call(table.MEMORY_MATCH, text=" ".join(text)), as_json, reports.memory_matched)
 
 
 @app.command()
@@ -98,7 +102,7 @@ def export() -> None:
 
     Example: echod memory export > memories.json
     """
-    write_json(call("memory_list", pageSize=_ALL)["entries"][::-1])
+    write_json(call(table.MEMORY_LIST, pageSize=_ALL)["entries"][::-1])
 
 
 @app.command("import")
@@ -107,7 +111,9 @@ def import_file(file: Annotated[Path, Argument(help="A JSON list of {key, value}
 
     Example: echod memory import memories.json
     """
-    report(call("memory_import", file=absolute(file)), as_json, reports.memory_imported)
+    imported = call(table.MEMORY_IMPORT, file=absolute(file))
+    report(imported, as_json, reports.memory_imported)
+    warn(*reports.skipped(voice, imported["problems"]))
 
 
 @app.command()
@@ -115,7 +121,9 @@ def migrate(
     file: Annotated[
         Path | None, Argument(help="A ZIP, folder or JSON file. Without one, show what is pending.")
     ] = None,
-    cancel: Annotated[bool, Option("--cancel", help="Call off what is pending.")] = False,
+    cancel: Annotated[
+        bool, Option("--cancel", help="Call off the job whose number follows, or else all that are pending.")
+    ] = False,
     as_json: Json = False,
 ) -> None:
     """Take memories from a ChatGPT, Claude, Gemini or DeepSeek export.
@@ -124,12 +132,13 @@ def migrate(
 
     Example: echod memory migrate ~/Downloads/claude-export.zip
     """
-    if file and not cancel:
-        started = call("migration_start", file=absolute(file))
-        report(
-            started,
-            as_json,
-            lambda _: reports.migration_started(started, "at your next message there", "echod memory migrate"),
-        )
+    if cancel:
+        if file and not str(file).isdecimal():
+            raise BadRequest("not-a-migration-id")
+        report(call(table.MIGRATION_CANCEL, id=file and int(str(file))), as_json, reports.migration_jobs)
+    elif file:
+        started = call(table.MIGRATION_START, file=absolute(file))
+        report(started, as_json, reports.migration_started)
+        warn(*reports.skipped(voice, started["problems"]))
     else:
-        report(call("migration_cancel" if cancel else "migration_status"), as_json, reports.migration_jobs)
+        report(call(table.MIGRATION_STATUS), as_json, reports.migration_jobs)

@@ -4,8 +4,9 @@ from typing import Annotated
 
 from typer import Argument, Option, Typer
 
+from echo_daemon.api import table
 from echo_daemon.doors.cli.terminal import Json, call, report
-from echo_daemon.operations import reports
+from echo_daemon.render import reports
 
 app = Typer(help="Carry a conversation into a new one.\n\nExample: echod recovery create --session last")
 
@@ -22,7 +23,7 @@ def create(
 
     Example: echod recovery create --session last checkout bug
     """
-    report(call("recovery_create", session=session, note=" ".join(note or ())), as_json, reports.recovery_created)
+    report(call(table.RECOVERY_CREATE, session=session, note=" ".join(note or ())), as_json, reports.recovery_created)
 
 
 @app.command()
@@ -31,7 +32,7 @@ def show(code: Code, as_json: Json = False) -> None:
 
     Example: echod recovery show ABCDE-FGHJK-LMNPQ-RSTUV
     """
-    report(call("recovery_show", code="".join(code)), as_json, lambda restored: str(restored["block"]))
+    report(call(table.RECOVERY_SHOW, code="".join(code)), as_json, lambda _, restored: restored["block"])
 
 
 @app.command("list")
@@ -40,7 +41,7 @@ def newest(limit: Annotated[int, Option(metavar="N", help="How many.")] = 10, as
 
     Example: echod recovery list
     """
-    report(call("recovery_list", limit=limit), as_json, reports.recovery_listed)
+    report(call(table.RECOVERY_LIST, limit=limit), as_json, reports.recovery_listed)
 
 
 @app.command()
@@ -49,7 +50,7 @@ def delete(code: Code, as_json: Json = False) -> None:
 
     Example: echod recovery delete ABCDE-FGHJK-LMNPQ-RSTUV
     """
-    report(call("recovery_delete", code="".join(code)), as_json, reports.deleted)
+    report(call(table.RECOVERY_DELETE, code="".join(code)), as_json, reports.deleted)
 
 
 @app.command()
@@ -58,4 +59,4 @@ def where(as_json: Json = False) -> None:
 
     Example: echod recovery where
     """
-    report(call("recovery_where"), as_json, reports.recovery_whereabouts)
+    report(call(table.RECOVERY_WHERE), as_json, reports.recovery_whereabouts)

@@ -6,17 +6,19 @@ import typer
 from typer import Option
 
 from echo_daemon import __version__
-from echo_daemon.config import load_config
-from echo_daemon.doors.cli.terminal import Json, call, local_time, report, say
-from echo_daemon.errors import Unavailable
-from echo_daemon.text.display import counted
+from echo_daemon.api import table
+from echo_daemon.core.config import load_config
+from echo_daemon.core.errors import Unavailable
+from echo_daemon.core.notices import Notice
+from echo_daemon.doors.cli.terminal import Json, call, local_time, report, say, voice, warn
+from echo_daemon.render.voice import Voice
 
 if TYPE_CHECKING:
-    from echo_daemon.operations.echo import Scanned, Status, Unreadable
+    from echo_daemon.api.lookups import Scanned, Status, Unreadable
 
 
 def _unreadable(logs: list["Unreadable"]) -> list[str]:
-    return [f"Unreadable  {log['path']}: {log['reason']}" for log in logs]
+    return [voice("status-unreadable", path=log["path"], reason=log["reason"]) for log in logs]
 
 
 def scan(as_json: Json = False) -> None:
@@ -25,36 +27,44 @@ def scan(as_json: Json = False) -> None:
     Example: echod scan
     """
 
-    def words(result: "Scanned") -> str:
-        added, logs = counted(result["added"], "new message"), counted(result["logs"], "log")
-        totals = f"{added}; {result['messages']:,} stored, from {logs}."
+    def words(voice: Voice, result: "Scanned") -> str:
+        totals = voice("scanned", added=result["added"], messages=result["messages"], logs=result["logs"])
         return "\n".join((totals, *_unreadable(result["unreadable"])))
 
-    report(call("scan"), as_json, words)
+    report(call(table.SCAN), as_json, words)
 
 
-def _status_in_words(status: "Status") -> str:
-    daemon = "not running; lookups read the logs themselves"
-    if status["running"]:
-        manner = {"events": ", watching for changes", "polling": ", polling for changes"}.get(
-            status["watching"] or "", ""
-        )
-        daemon = f"running (pid {status['pid']}){manner}"
+def _daemon_state(status: "Status") -> list[Notice]:
+    if not status["running"]:
+        return [Notice("daemon-not-running")]
+    pid = status["pid"]
     if status["version"] != __version__:
-        daemon += f"; it is version {status['version']} and this is {__version__}, so run `echod setup` to restart it"
-    newest = f", the newest from {local_time(status['newest'])}" if status["newest"] is not None else ""
+        return [
+            Notice("daemon-running", pid=pid),
+            Notice("daemon-outdated", theirs=status["version"], ours=__version__),
+        ]
+    manners = {"events": Notice("daemon-watching", pid=pid), "polling": Notice("daemon-polling", pid=pid)}
+    return [manners.get(status["watching"] or "", Notice("daemon-running", pid=pid))]
+
+
+def _messages_line(status: "Status") -> str:
+    if status["problem"]:
+        return voice("status-problem", problem=status["problem"])
+    if status["newest"] is None:
+        return voice("status-no-messages")
+    return voice("status-messages", count=status["messages"], newest=local_time(status["newest"]))
+
+
+def _status_in_words(voice: Voice, status: "Status") -> str:
     lines = [
-        f"Daemon      {daemon}",
-        f"Socket      {status['socket']}",
-        f"Store       {status['dataDir']}",
-        f"Messages    {status['problem'] or format(status['messages'], ',') + newest}",
-        f"Logs        {status['logs']:,} in {status['sessionsRoot']}, {status['pendingLogs']:,} pending",
-        *([] if status["enabled"] else ["Turned off  `enabled` is false in the config"]),
+        voice("status-daemon", state=_daemon_state(status)),
+        voice("status-socket", path=status["socket"]),
+        voice("status-store", path=status["dataDir"]),
+        _messages_line(status),
+        voice("status-logs", count=status["logs"], folder=status["sessionsRoot"], pending=status["pendingLogs"]),
+        *([] if status["enabled"] else [voice("status-off")]),
         *_unreadable(status["unreadable"]),
-        *(
-            f"New format  {path}: newer than this echod knows; read as far as it parses"
-            for path in status["newerFormat"]
-        ),
+        *(voice("status-newer", path=path) for path in status["newerFormat"]),
     ]
     return "\n".join(lines)
 
@@ -64,7 +74,7 @@ def status(as_json: Json = False) -> None:
 
     Example: echod status --json
     """
-    result = call("status")
+    result = call(table.STATUS)
     report(result, as_json, _status_in_words)
     raise typer.Exit(Unavailable.exit_status if result["problem"] else 0)
 
@@ -75,13 +85,13 @@ def serve(detach: Annotated[bool, Option("--detach", help="Start it in the backg
     Example: echod serve
     """
     if detach:
-        from echo_daemon.doors.install.process import start_detached
+        from echo_daemon.install.process import start_detached
 
-        say(f"The daemon is running (pid {start_detached(load_config())}).")
+        say(voice("daemon-started", pid=start_detached(load_config())))
     else:
-        from echo_daemon.doors import daemon
+        from echo_daemon.doors.daemon import server
 
-        daemon.serve(load_config())
+        server.serve(load_config())
 
 
 def mcp() -> None:
@@ -103,5 +113,8 @@ def ui(
     """
     from echo_daemon.doors import page
 
-    load_config()
-    page.serve(open_browser=open_it)
+    def announce(url: str) -> None:
+        print(url, flush=True)
+        warn(voice("page-open"))
+
+    page.serve(load_config(), announce, open_browser=open_it)

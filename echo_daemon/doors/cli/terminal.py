@@ -10,9 +10,12 @@ from typing import Annotated, Any
 
 import typer
 
-from echo_daemon.config import load_config
+from echo_daemon.api.operation import Operation, Result
+from echo_daemon.core.config import load_config
+from echo_daemon.core.errors import BadRequest
+from echo_daemon.core.notices import Prose
 from echo_daemon.doors import client
-from echo_daemon.errors import BadRequest
+from echo_daemon.render.voice import Voice, language_of_environment
 from echo_daemon.text.display import inert
 
 Json = Annotated[bool, typer.Option("--json", help="Print the result as one JSON document.")]
@@ -23,11 +26,14 @@ SHORT_ID = 10
 _BAR_WIDTH = 30
 
 
-def call(operation: str, **arguments: object) -> Any:
+voice = Voice(language_of_environment(), "cli")
+_ENCODER = json.JSONEncoder(ensure_ascii=False, default=voice.say)
+
+
+def call(operation: Operation[Any, Result], **arguments: object) -> Result:
+    asker = {"caller": {"cwd": _cwd()}, "language": voice.language, "door": voice.door}
     with progress_bar() as progress:
-        return client.call(
-            load_config(), operation, {"caller": {"cwd": _cwd()}, **arguments}, progress=progress, may_fork=True
-        )
+        return client.call(load_config(), operation, asker | arguments, progress=progress, may_fork=True)
 
 
 def _cwd() -> str:
@@ -47,7 +53,12 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
         if done < total or is_drawn:
             is_drawn, filled = True, _BAR_WIDTH * min(done, total) // total
             bar = "█" * filled + "░" * (_BAR_WIDTH - filled)
-            print(f"\rReading {bar} {done / 1e6:,.0f} of {total / 1e6:,.0f} MB", end="", file=sys.stderr, flush=True)
+            print(
+                "\r" + voice("reading", bar=bar, done=done / 1e6, total=total / 1e6),
+                end="",
+                file=sys.stderr,
+                flush=True,
+            )
 
     try:
         yield draw if sys.stderr.isatty() else None
@@ -56,9 +67,15 @@ def progress_bar() -> Iterator[Callable[[int, int], None] | None]:
             print("\r\x1b[K", end="", file=sys.stderr, flush=True)
 
 
-def say(*lines: str) -> None:
+def say(*lines: Prose) -> None:
     for line in lines:
-        print(inert(line))
+        print(inert(voice.say(line)))
+
+
+def warn(*lines: Prose) -> None:
+    """On stderr, where someone who pipes the output still sees it."""
+    for line in lines:
+        print(inert(voice.say(line)), file=sys.stderr)
 
 
 def styled(text: str, **style: Any) -> str:
@@ -71,21 +88,21 @@ def write_exactly(text: str) -> None:
 
 
 def write_json(document: object) -> None:
-    write_exactly(json.dumps(document, ensure_ascii=False) + "\n")
+    write_exactly(_ENCODER.encode(document) + "\n")
 
 
-def report(result: Any, as_json: bool, words: Callable[[Any], str]) -> None:
+def report(result: Result, as_json: bool, words: Callable[[Voice, Result], str]) -> None:
     if as_json:
         write_json(result)
     else:
-        say(words(result))
+        say(words(voice, result))
 
 
 def confirm(question: str) -> None:
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     if not (reply := sys.stdin.readline()) and not sys.stdin.isatty():
-        raise BadRequest("nobody is there to confirm, so nothing was changed; pass --yes")
-    if reply.strip().lower() not in ("y", "yes", "是"):
+        raise BadRequest("nobody-to-confirm")
+    if reply.strip().lower() not in ("y", "yes", "是", "好"):
         raise typer.Abort
 
 

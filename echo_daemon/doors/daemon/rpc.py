@@ -6,24 +6,45 @@ import os
 import socket
 import struct
 import sys
-from contextlib import closing, suppress
-from typing import Any
+from contextlib import ExitStack, closing, suppress
 
 from echo_daemon import __version__
-from echo_daemon.doors.daemon.journal import record_bug
+from echo_daemon.api import table
+from echo_daemon.api.context import Context
+from echo_daemon.core.budget import Budget, OverBudget
+from echo_daemon.core.errors import Unavailable
+from echo_daemon.core.notices import Notice
+from echo_daemon.doors.daemon import calls
+from echo_daemon.doors.daemon.calls import Call, RequestId
+from echo_daemon.doors.daemon.helpers import Pool
+from echo_daemon.doors.daemon.journal import as_failure
 from echo_daemon.doors.daemon.tailer import Tailer
-from echo_daemon.errors import BadRequest, Failure
-from echo_daemon.operations import OPERATIONS, Operation, tools
-from echo_daemon.operations.context import Context
+from echo_daemon.render.voice import Voice, language_of
+from echo_daemon.store.database import Store
+from echo_daemon.text import typos
+from echo_daemon.text.folding import fold
 
 MAX_REQUEST_BYTES = 2**20
-_PARSE_ERROR, _INVALID_REQUEST, _NO_SUCH_METHOD, _INTERNAL_ERROR = -32700, -32600, -32601, -32603
+_PARSE_ERROR, _INVALID_REQUEST = -32700, -32600
+_LOOKUP_CHARACTERS, _LOOKUP_SECONDS = 200_000, 0.02
+_WRITTEN_AT_ONCE = 2**18
 
-Reply = dict[str, Any]
+
+def _error(id: RequestId, code: int, notice: Notice, voice: Voice | None = None) -> bytes:
+    return calls.encoded(id, voice or Voice(), error={"code": code, "message": notice})
 
 
-def _error(id: object, code: int, message: str) -> Reply:
-    return {"jsonrpc": "2.0", "id": id, "error": {"code": code, "message": message}}
+def _voice_of(params: object) -> Voice:
+    """For an error, which may be that the request cannot be parsed."""
+    asked = params if isinstance(params, dict) else {}
+    return Voice(language_of(str(asked.get("language"))), asked.get("door") or "socket")
+
+
+def _session_of(params: object) -> str:
+    match params:
+        case {"caller": {"sessionId": str(session)}}:
+            return session
+    return ""
 
 
 def _peer_uid(connection: socket.socket) -> int:
@@ -52,66 +73,76 @@ def _no_constants(name: str) -> None:
 
 class Dispatcher:
     def __init__(self, tailer: Tailer) -> None:
-        self._tailer = tailer
+        self._tailer, self._pool = tailer, Pool()
+
+    def close(self) -> None:
+        self._pool.close()
+
+    def warm_up(self) -> None:
+        """Load what quick operations need, so that the first of each is as quick as the rest."""
+        for operation in table.OPERATIONS.values():
+            if operation.is_quick:
+                operation.request_type.model_rebuild()
+        fold("硬盤")
+        typos.close_to("warm", [])
 
     async def converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
             if _peer_uid(writer.get_extra_info("socket")) != os.getuid():
                 return
             while (line := await _next_line(reader)) != b"":
-                if reply := await self._reply_to(line):
-                    writer.write(json.dumps(reply, ensure_ascii=False).encode(errors="backslashreplace") + b"\n")
+                reply = memoryview(await self._reply_to(line))
+                for start in range(0, len(reply), _WRITTEN_AT_ONCE):
+                    writer.write(reply[start : start + _WRITTEN_AT_ONCE])
                     await writer.drain()
                 await asyncio.sleep(0)  # a client that sends many requests at once must not starve the others
 
-    async def _reply_to(self, line: bytes | None) -> Reply | None:
+    async def _reply_to(self, line: bytes | None) -> bytes:
+        """Empty if none is due."""
         if line is None:
-            return _error(None, _INVALID_REQUEST, "a request may be at most 1 MB")
+            return _error(None, _INVALID_REQUEST, Notice("request-too-large"))
         if line.isspace():
-            return None
+            return b""
         try:
             request = json.loads(line.decode("utf-8-sig"), parse_constant=_no_constants)
         except (ValueError, RecursionError):
-            return _error(None, _PARSE_ERROR, "a request is one line of JSON in UTF-8")
+            return _error(None, _PARSE_ERROR, Notice("request-not-json"))
         if not isinstance(request, dict) or not isinstance(id := request.get("id"), str | int | None):
-            return _error(None, _INVALID_REQUEST, "a request is one JSON object, whose id is a string or an integer")
+            return _error(None, _INVALID_REQUEST, Notice("request-not-an-object"))
         if request.get("jsonrpc") != "2.0" or not isinstance(method := request.get("method"), str):
-            return _error(id, _INVALID_REQUEST, 'a request has "jsonrpc": "2.0" and a "method"')
-        reply = await self._outcome(id, method, {} if request.get("params") is None else request["params"])
-        return reply if "id" in request else None
-
-    async def _outcome(self, id: object, method: str, params: Any) -> Reply:
+            return _error(id, _INVALID_REQUEST, Notice("request-incomplete"))
+        params = {} if request.get("params") is None else request["params"]
         try:
-            if method == "hello":
-                result = {"version": __version__, "pid": os.getpid()}
-            elif method == "dsh_tool":
-                result = await self._use_tool(params)
-            elif method in OPERATIONS:
-                result = await self._run(OPERATIONS[method], params)
-            else:
-                return _error(id, _NO_SUCH_METHOD, f"there is no method {method[:60]!r}")
-        except Failure as error:
-            return _error(id, error.rpc_code, str(error))
+            reply = self._hello(id) if method == "hello" else await self._answer(Call.of(id, method, params))
         except Exception as error:  # noqa: BLE001
-            record_bug(error)
-            return _error(id, _INTERNAL_ERROR, f"echod hit a bug ({type(error).__name__}); its log says where")
-        return {"jsonrpc": "2.0", "id": id, "result": result}
+            failure = as_failure(error)
+            reply = _error(id, failure.rpc_code, failure.notice, _voice_of(params))
+        return reply if "id" in request else b""
 
-    async def _use_tool(self, params: Any) -> Reply:
-        if not isinstance(params, dict):
-            raise BadRequest("expected keys and values")
-        operation, arguments = tools.checked("dsh", str(params.pop("name", "")), params.pop("arguments", {}))
-        arguments |= params  # the caller and the time zone
-        return {"text": operation.word(arguments, await self._run(operation, arguments))}
+    def _hello(self, id: RequestId) -> bytes:
+        hello = {"version": __version__, "pid": os.getpid(), "config": str(self._tailer.config.file)}
+        return calls.encoded(id, Voice(), result=hello)
 
-    async def _run(self, operation: Operation, arguments: object) -> Any:
-        self._tailer.notice_changes()
-        if operation.is_quick:
-            return operation.run(self._tailer, arguments)
-        self._tailer.require_valid_config()
+    async def _answer(self, call: Call) -> bytes:
+        if call.operation.reads_logs:
+            await self._tailer.prepare_for_lookup(_session_of(call.params))
+        else:
+            self._tailer.notice_changes()
+        if call.operation.is_quick:
+            with suppress(OverBudget):
+                return self._answer_here(call)
+        following = self._tailer.following()
+        if following.config_error and not call.operation.is_quick:
+            raise Unavailable.of(following.config_error)
+        return await self._pool.run(calls.answer_apart, call, self._tailer.config, following)
 
-        def apart() -> Any:
-            with closing(Context(self._tailer.config)) as context:
-                return operation.run(context, arguments)
+    def _answer_here(self, call: Call) -> bytes:
+        with ExitStack() as budgeted:
 
-        return await asyncio.to_thread(apart)
+            def open_store() -> Store:
+                store = self._tailer.store()
+                budgeted.enter_context(store.within(Budget(characters=_LOOKUP_CHARACTERS, seconds=_LOOKUP_SECONDS)))
+                return store
+
+            context = Context(self._tailer.config, following=self._tailer.following(), open_store=open_store)
+            return calls.answer(call, context)

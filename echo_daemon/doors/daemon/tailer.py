@@ -1,251 +1,334 @@
-"""Keep the store caught up with the logs.
+"""Keep the store caught up with the logs: do what the schedule says, and tell it how that went.
 
-Logs come to notice in three ways: an event, a sweep, or the check of the few that grew last before each lookup. All
-three only put a log in `_waiting`, and it leaves only once it has been read, so a locked or full store loses nothing.
+Logs come to notice by an event, by a sweep, or by the check of the few that grew last before each lookup. The config
+is checked before each read.
 """
 
 import asyncio
+import math
+import os
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager, suppress
-from functools import cached_property
-from itertools import islice
-from typing import Literal
+from collections.abc import Callable, Coroutine
+from contextlib import closing, suppress
+from typing import Any
 
-from echo_daemon.config import Config, load_config
-from echo_daemon.doors.daemon.backfill import Backfill
-from echo_daemon.doors.daemon.journal import Event, record, record_bug
+from echo_daemon import sources
+from echo_daemon.api.context import Following, Freshness
+from echo_daemon.core.budget import Budget, OverBudget
+from echo_daemon.core.config import Config
+from echo_daemon.core.errors import Failure
+from echo_daemon.core.messages import now_ms
+from echo_daemon.core.notices import Notice
+from echo_daemon.doors.daemon import helpers, jobs
+from echo_daemon.doors.daemon.config_watch import ConfigWatch
+from echo_daemon.doors.daemon.journal import Event, as_failure, record
 from echo_daemon.doors.daemon.watcher import Watcher
-from echo_daemon.dsh.finding import Listing, LogFile, find_logs, generation, look_at
-from echo_daemon.echo import scanning
-from echo_daemon.echo.intake import Intake
-from echo_daemon.errors import BadRequest, Failure, Unavailable
-from echo_daemon.files import revision
-from echo_daemon.messages import now_ms
-from echo_daemon.operations.context import Context, Freshness
+from echo_daemon.features.memory import inbox
+from echo_daemon.ingest import scanning, upkeep
+from echo_daemon.ingest.intake import Intake, with_lasting_exclusions
+from echo_daemon.ingest.schedule import Backoff, Reads, Sweeps
+from echo_daemon.sources.source import LogFile
 from echo_daemon.store import logs
 from echo_daemon.store.database import Store, explained
-from echo_daemon.store.upkeep import keep_up
-from echo_daemon.text.display import counted
 
-_IDLE_TICK_SECONDS = 5.0
-_TICK_SECONDS, _RETRY_SECONDS, _SWEEP_SECONDS, _DISTRUST_SECONDS = 1.0, 3.0, 60.0, 900.0
-_POLLED_LOGS_A_SECOND = 500  # under 1% of a core
-_RECENT = 8
-_INLINE_BYTES, _INLINE_LOGS = 200_000, 100
-_PATIENCE_MS = 20
+# With a lookup's own budget, these keep any one turn of the loop under 50 ms.
+_READ_CHARACTERS, _READING_SECONDS, _HINTS_A_TURN = 12_000, 0.005, 200
+_UPKEEP_SECONDS = 0.01
+_PATIENCE_MS = 5
+
+_TICK_SECONDS, _BUSY_TICK_SECONDS = 5.0, 1.0  # how soon a change that raises no event is noticed
+_SWEEP_PATIENCE_SECONDS = 1.0
+_EVENT_OVERDUE_MS = 2_000
 
 
-class Tailer(Context):
-    is_daemon = True
-
+class Tailer:
     def __init__(self, config: Config) -> None:
-        super().__init__(config)
         self._loop = asyncio.get_running_loop()
+        self._store: Store | None = None
+        self._configs = ConfigWatch(_as_last_in_force(config), time.monotonic())
+        self._configs.has_changed(time.monotonic())
+        self.intake = Intake(self.config.settings)
+        self._reads, self._sweeps, self._upkeep = Reads(), Sweeps(), Backoff()
         self._watcher = Watcher(self._hint_from_thread)
-        self._config_revision = revision(config.file)
-        self._config_error: str | None = None
-        self._hints: deque[str] = deque()
-        self._known: set[str] = set()
-        self._recent: dict[str, str] = {}  # path: stamp, oldest first
-        self._waiting: dict[str, LogFile] = {}
-        self._left_alone: set[LogFile] = set()
-        self._backfill: tuple[Backfill, dict[str, LogFile], asyncio.Task[None]] | None = None
-        self._held_up: str | None = None
-        self._swept_at = self._distrust_until = self._next_backfill = 0.0
-        self._is_sweep_owed = False
+        self._hints: deque[LogFile | None] = deque()
+        self._tasks: dict[str, asyncio.Task[None]] = {}
+        self._woken = asyncio.Event()
+        self._seen = _Seen()
+        self._held_up: Notice | None = None
+        self._backlog_since: int | None = None
 
-    @cached_property
+    @property
+    def config(self) -> Config:
+        return self._configs.config
+
     def store(self) -> Store:
-        store = Store(self.config.data_dir)
-        store.wait_for_locks(_PATIENCE_MS)
-        return store
+        """The loop's connection. Raises OverBudget until a helper or a sweep has migrated the store."""
+        if self._store is None:
+            self._store = Store(self.config.data_dir, patience_ms=_PATIENCE_MS, budget=Budget(characters=0))
+        return self._store
 
-    def start(self) -> None:
-        self._watcher.follow(self.config.sessions_root)
-        listing = find_logs(self.config.sessions_root)
+    async def start(self) -> None:
         if not self.config.settings.auto_scan:
-            self._left_alone = set(listing.logs)  # until they change
-        self._sweep(listing)
+            self._reads = Reads(left_alone=sources.find_logs(self.config).logs)
+        self.intake.redact("")  # compiles the rules
+        await self._sweep()
+        self._work()
 
     def close(self) -> None:
+        for task in self._tasks.values():
+            task.cancel()
         self._watcher.close()
-        if self._backfill:
-            self._backfill[0].stop()
-        super().close()
+        self._close_store()
 
     async def follow(self, is_reachable: Callable[[], bool]) -> None:
         """Returns when clients can no longer find this daemon."""
         data_dir = self.config.data_dir
-        while True:
-            is_idle = self._sweep_interval == _SWEEP_SECONDS and not self._waiting
-            await asyncio.sleep(_IDLE_TICK_SECONDS if is_idle else _TICK_SECONDS)
-            if not is_reachable() or self.config.data_dir != data_dir:
-                return
-            self.notice_changes()
-            if time.monotonic() >= self._swept_at + self._sweep_interval:
-                self._sweep(await asyncio.to_thread(find_logs, self.config.sessions_root), is_routine=True)
-            elif self._waiting or self._watching == "polling":
-                self.catch_up("")
+        while is_reachable() and self.config.data_dir == data_dir:
+            self._work()
+            self._woken.clear()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(self._seconds_to_rest()):
+                    await self._woken.wait()
+
+    async def prepare_for_lookup(self, session: str) -> None:
+        """Read what the caller and others have just typed, even if its events are late."""
+        self.notice_changes()
+        if self._sweeps.is_owed or self._seen.is_void:
+            self._start_sweep()
+            await asyncio.wait([self._tasks["sweep"]], timeout=_SWEEP_PATIENCE_SECONDS)
+        locations = [logs.Location(log.source, log.path) for log in self._reads.recent.values()]
+        with suppress(Exception):  # the lookup will meet the same trouble, and report it
+            locations += logs.of_session(self.store(), session) if session else ()
+        for source, path in locations:
+            with suppress(OSError):
+                self._hints.extend(filter(None, [sources.BY_NAME[source].look_at(path)]))
+        self._read_here(is_wanted=True)
+        if self._reads.is_behind or self._hints:
+            self._woken.set()
+
+    def following(self) -> Following:
+        behind = None
+        if self._is_reading and (self._reads.is_behind or self._seen.is_void or self._hints):
+            behind = Notice("logs-held-up", cause=self._held_up) if self._held_up else Notice("logs-being-read")
+        pending = max(1, self._reads.pending) if behind else 0
+        has_events = self._watcher.is_working and self._sweeps.trusts_events(time.monotonic())
+        return Following(
+            os.getpid(),
+            "events" if has_events else "polling",
+            Freshness(len(self._seen.paths), pending, self._seen.closed_folders, self._seen.newer_format),
+            self._backlog_since if behind else None,
+            behind,
+            self._configs.error,
+        )
 
     def notice_changes(self) -> None:
-        """Of the config, the sessions folder and the database file. It costs three stat calls."""
-        is_reloaded = (current := revision(self.config.file)) != self._config_revision
-        if is_reloaded:
-            self._config_revision = current
-            self._reload()
-        is_replaced = "store" in vars(self) and self.store.was_replaced
-        if is_replaced:
-            super().close()
-        if self._watcher.follow(self.config.sessions_root) or is_reloaded or is_replaced:
-            self._sweep(find_logs(self.config.sessions_root))
-
-    def require_valid_config(self) -> None:
-        if self._config_error:
-            raise Unavailable(self._config_error)
-
-    def require_enabled(self) -> None:
-        self.require_valid_config()
-        super().require_enabled()
-
-    def catch_up(self, session: str) -> str | None:
-        paths = list(self._recent)
-        with self._coping():
-            paths += logs.of_session(self.store, session) if session else ()
-        self._take_hints(filter(None, map(look_at, paths)))
-        if self._held_up and (self._waiting or self._backfill):
-            return f"new logs could not be read: {self._held_up}"
-        if self._waiting or self._backfill:
-            return f"{counted(self._pending(), 'log is', 'logs are')} still being read; try again in a moment"
-        return None
-
-    def freshness(self) -> Freshness:
-        self.require_valid_config()
-        self.catch_up("")
-        return Freshness(list(self._known), self._pending(), self._watching)
-
-    @property
-    def _watching(self) -> Literal["events", "polling"]:
-        return "events" if self._watcher.is_working and time.monotonic() >= self._distrust_until else "polling"
-
-    @property
-    def _sweep_interval(self) -> float:
-        if self._watching == "events" and not self._is_sweep_owed:
-            return _SWEEP_SECONDS
-        return min(_SWEEP_SECONDS, _TICK_SECONDS + len(self._known) / _POLLED_LOGS_A_SECOND)
+        """Of the config, the database file and the roots. It costs a stat call for each."""
+        if self._configs.has_changed(time.monotonic()):
+            record(Event.CONFIG_RELOADED, error=self._configs.error)
+            self.intake = Intake(self.config.settings)
+            self._start_over()
+        if self._store and self._store.was_replaced:
+            self._close_store()
+            self._start_over()
+        if not self._seen.is_void and self._watcher.is_outdated(self.config):
+            self._start_over()
 
     @property
     def _is_reading(self) -> bool:
-        return self.config.settings.enabled and not self._config_error
+        return self.config.settings.enabled and not self._configs.error
 
-    def _pending(self) -> int:
-        if not self._backfill:
-            return len(self._waiting)
-        stamps = logs.stamps(self.store, self.intake.narrowing)
-        return max(1, sum(stamps.get(path) != log.stamp for path, log in (self._backfill[1] | self._waiting).items()))
+    def _close_store(self) -> None:
+        if self._store:
+            self._store.close()
+            self._store = None
 
-    @contextmanager
-    def _coping(self) -> Iterator[None]:
+    def _start_over(self) -> None:
+        """Nothing that we knew of the logs can be relied on, nor may work that began under the old config go on."""
+        for task in self._tasks.values():
+            task.cancel()
+        self._tasks.clear()
+        self._reads = self._reads.emptied(keeps_left_alone=not self.config.settings.auto_scan)
+        self._seen.is_void = self._sweeps.is_owed = True
+        self._backlog_since = None
+        self._upkeep.clear()
+        self._woken.set()
+
+    def _work(self) -> None:
+        """All that is due."""
+        self.notice_changes()
+        self._read_here()
+        now = time.monotonic()
+        if now >= self._sweeps.due_at(now, has_events=self._watcher.is_working):
+            self._start_sweep()
+        if backlog := self._reads.start_apart(now):
+            self._start("backlog", self._read_apart(backlog))
+        if now >= self._upkeep.not_before and "upkeep" not in self._tasks and not self._configs.error:
+            self._keep_up_here()
+
+    def _seconds_to_rest(self) -> float:
+        now = time.monotonic()
+        is_busy = self._tasks or self._configs.is_holding_back or not self._watcher.is_working
+        moments = (
+            now if self._hints else self._reads.due_at(),
+            math.inf if "sweep" in self._tasks else self._sweeps.due_at(now, has_events=self._watcher.is_working),
+            self._upkeep.not_before if self._upkeep.not_before > now else math.inf,
+            now + (_BUSY_TICK_SECONDS if is_busy else _TICK_SECONDS),
+        )
+        return max(0, min(moments) - now)
+
+    def _start(self, name: str, work: Coroutine[Any, Any, None]) -> None:
+        def ended(task: asyncio.Task[None]) -> None:
+            if self._tasks.get(name) is task:
+                del self._tasks[name]
+            self._woken.set()
+
+        self._tasks[name] = self._loop.create_task(work)
+        self._tasks[name].add_done_callback(ended)
+
+    def _hint_from_thread(self, log: LogFile | None) -> None:
+        """None asks for a sweep."""
+        self._hints.append(log)
+        with suppress(RuntimeError):  # the loop has closed
+            self._loop.call_soon_threadsafe(self._woken.set)
+
+    def _read_here(self, *, is_wanted: bool = False) -> None:
+        for _ in range(min(len(self._hints), _HINTS_A_TURN)):
+            if (hint := self._hints.popleft()) is None:
+                self._sweeps.is_owed = True
+            else:
+                self._seen.add(hint)
+                if self._is_reading:
+                    self._reads.notice(hint)
+        deadline = time.monotonic() + _READING_SECONDS
+        while (now := time.monotonic()) < deadline and (log := self._reads.next_here(now, is_wanted=is_wanted)):
+            if not self._read_one(log, now):
+                return
+
+    def _read_one(self, log: LogFile, now: float) -> bool:
+        """False if the store would not take it."""
+        try:
+            with explained(self.config.data_dir), self.store().within(Budget(characters=_READ_CHARACTERS)):
+                outcome = scanning.read_one(self.store(), self.intake, log)
+        except OverBudget:
+            self._reads.was_too_large(log)
+            return True
+        except Exception as error:  # noqa: BLE001
+            self._hold_up(as_failure(error))
+            self._reads.store_refused(now)
+            return False
+        self._held_up = None
+        if outcome.failed:
+            self._reads.could_not_be_opened(log, now)
+        else:
+            self._reads.was_read(log)
+        if outcome.added:
+            record(Event.MESSAGES_STORED, count=outcome.added)
+        return True
+
+    async def _read_apart(self, backlog: list[LogFile]) -> None:
+        record(Event.BACKFILL_STARTED, logs=len(backlog))
+        self._backlog_since = now_ms()
+        try:
+            outcome = await helpers.alone(jobs.read_backlog, self.config, backlog, os.getpid())
+        except Exception as error:  # noqa: BLE001
+            self._hold_up(as_failure(error))
+            self._reads.ended_apart(None, time.monotonic())
+        else:
+            record(Event.BACKFILL_ENDED, count=outcome.added)
+            self._held_up = None
+            self._reads.ended_apart(outcome.failed, time.monotonic())
+        self._backlog_since = None
+
+    def _hold_up(self, failure: Failure) -> None:
+        if failure.notice != self._held_up:
+            record(Event.HELD_UP, reason=failure.notice)
+        self._held_up = failure.notice
+
+    def _keep_up_here(self) -> None:
         try:
             with explained(self.config.data_dir):
-                yield
-        except (Failure, OSError) as error:
-            self._hold_up(str(error))
+                if upkeep.is_due(self.store(), self.config):
+                    with self.store().within(Budget(characters=_READ_CHARACTERS, seconds=_UPKEEP_SECONDS)):
+                        upkeep.keep_up(self.store(), self.config)
+            self._upkeep.clear()
+        except OverBudget:
+            self._start("upkeep", self._keep_up_apart())
         except Exception as error:  # noqa: BLE001
-            record_bug(error)
-            self._hold_up("echod hit a bug; its log says where")
+            self._put_upkeep_off(error)
 
-    def _hold_up(self, reason: str) -> None:
-        if reason != self._held_up:
-            record(Event.HELD_UP, reason=reason)
-        self._held_up = reason
-
-    def _reload(self) -> None:
-        """While the config is wrong nothing is read: the edit may have been meant to exclude a project."""
-        if self._backfill:
-            self._backfill[0].stop()
+    async def _keep_up_apart(self) -> None:
         try:
-            self.config, self._config_error = load_config(), None
-        except BadRequest as error:
-            self._config_error = str(error)
-        self.intake, self._waiting = Intake(self.config.settings), {}
-        if self.config.settings.auto_scan:
-            self._left_alone.clear()
-        record(Event.CONFIG_RELOADED, error=self._config_error)
+            await helpers.alone(jobs.keep_up, self.config)
+        except Exception as error:  # noqa: BLE001
+            self._put_upkeep_off(error)
 
-    def _sweep(self, listing: Listing, *, is_routine: bool = False) -> None:
-        """A routine sweep that finds an old change shows that events are being missed."""
-        self._known, self.closed_folders = {log.path for log in listing.logs}, listing.closed_folders
-        self._swept_at, self._is_sweep_owed = time.monotonic(), True
-        with self._coping():
-            found = scanning.survey(self.store, self.intake, listing.logs)
-            self._recent = {log.path: log.stamp for log in reversed(found.logs[:_RECENT])}
-            long_unheard = [log for log in self._wait_for(found.stale) if log.modified_ms < now_ms() - 2_000]
-            if is_routine and long_unheard and self._watching == "events" and not self._held_up:
-                self._distrust_until = time.monotonic() + _DISTRUST_SECONDS
-                record(Event.POLLING, reason="a log changed without an event")
-            keep_up(self.store, self.config.settings)
-            scanning.drop_gone(self.store, found)
-            self._is_sweep_owed = False
-        self._read_waiting()
+    def _put_upkeep_off(self, error: Exception) -> None:
+        if not self._upkeep.failures:
+            record(Event.UPKEEP_PUT_OFF, reason=as_failure(error).notice)
+        self._upkeep.fail(time.monotonic())
 
-    def _hint_from_thread(self, path: str) -> None:
-        self._hints.append(path)
-        with suppress(RuntimeError):  # the loop has closed
-            self._loop.call_soon_threadsafe(self._take_hints)
+    def _start_sweep(self) -> None:
+        if "sweep" not in self._tasks:
+            self._start("sweep", self._sweep())
 
-    def _take_hints(self, changed: Iterable[LogFile] = ()) -> None:
-        changed = list(changed)
-        for path in {self._hints.popleft() for _ in range(len(self._hints))}:
-            changed += filter(None, [look_at(path)]) if generation(path) is not None else find_logs(path).logs
-        changed = [log for log in changed if self._recent.get(log.path) != log.stamp]
-        for log in changed:
-            self._known.add(log.path)
-            self._recent.pop(log.path, None)
-            self._recent[log.path] = log.stamp
-        self._recent = dict(list(self._recent.items())[-_RECENT:])
-        self._wait_for(changed)
-        self._read_waiting()
-
-    def _wait_for(self, changed: list[LogFile]) -> list[LogFile]:
-        """Returns those that were not expected already."""
-        in_hand = self._backfill[1] if self._backfill else {}
-        news = [
-            log
-            for log in (changed if self._is_reading else ())
-            if log not in self._left_alone and log not in (self._waiting.get(log.path), in_hand.get(log.path))
-        ]
-        self._waiting |= {log.path: log for log in news}
-        return news
-
-    def _read_waiting(self) -> None:
-        if not self._waiting:
+    async def _sweep(self) -> None:
+        is_routine, self._sweeps.is_owed = not self._sweeps.is_owed, False
+        began = now_ms()
+        try:
+            found, paths = await asyncio.to_thread(_survey, self.config, self.intake, self._watcher)
+        except Exception as error:  # noqa: BLE001
+            self._hold_up(as_failure(error))
+            self._sweeps.failed(time.monotonic())
             return
-        with self._coping():
-            small, room = [], _INLINE_BYTES
-            for log in list(islice(self._waiting.values(), _INLINE_LOGS)):
-                if (unread := scanning.unread_bytes(self.store, self.intake, log)) is None:
-                    del self._waiting[log.path]
-                elif unread <= room:
-                    small.append(log)
-                    room -= unread
-            if added := scanning.read_logs(self.store, self.intake, small, may_fork=False):
-                record(Event.MESSAGES_STORED, count=added)
-            for log in small:
-                del self._waiting[log.path]
-            if small:
-                self._held_up = None
-            if self._waiting and not self._backfill and time.monotonic() >= self._next_backfill:
-                backfill, backlog, self._waiting = Backfill(), self._waiting, {}
-                self._backfill = backfill, backlog, asyncio.create_task(self._await_backfill(backfill, backlog))
+        now = time.monotonic()
+        if self._seen.is_void:
+            self._held_up = None
+        self._seen = _Seen(paths, found.listing.closed, found.newer_format, is_void=False)
+        self._sweeps.swept(now, len(paths), is_whole=not found.listing.closed)
+        if not self._is_reading:
+            return
+        unheard = self._reads.swept(found.listing.logs, found.changed, found.failing)
+        # A routine sweep that finds an old change shows that events are being missed.
+        is_missed = any(log.modified_ms < began - _EVENT_OVERDUE_MS for log in unheard)
+        if is_routine and is_missed and self._watcher.is_working and self._sweeps.trusts_events(now):
+            self._sweeps.missed_an_event(now)
+            record(Event.POLLING, reason="a log changed without an event")
 
-    async def _await_backfill(self, backfill: Backfill, backlog: dict[str, LogFile]) -> None:
-        record(Event.BACKFILL_STARTED, logs=len(backlog))
-        complaint = await asyncio.to_thread(backfill.read, list(backlog))
-        record(Event.BACKFILL_ENDED)
-        self._backfill, self._held_up = None, None
-        if complaint:
-            self._hold_up(complaint)
-            self._next_backfill = time.monotonic() + _RETRY_SECONDS
-        self._sweep(find_logs(self.config.sessions_root))
+
+class _Seen:
+    """Which logs there are, as of the last sweep and the events since."""
+
+    def __init__(
+        self,
+        paths: set[str] | None = None,
+        closed_folders: dict[str, Notice] | None = None,
+        newer_format: list[str] | None = None,
+        *,
+        is_void: bool = True,
+    ) -> None:
+        self.paths, self.closed_folders, self.newer_format = paths or set(), closed_folders or {}, newer_format or []
+        self.is_void = is_void
+
+    def add(self, log: LogFile) -> None:
+        if log.path not in self.paths and sources.BY_NAME[log.source].is_newer_than_known(log.path):
+            self.newer_format.append(log.path)
+        self.paths.add(log.path)
+
+
+def _as_last_in_force(config: Config) -> Config:
+    with suppress(Failure), explained(config.data_dir), closing(Store(config.data_dir)) as store:
+        return with_lasting_exclusions(store, config, beside_daemon=False)
+    return config
+
+
+def _survey(config: Config, intake: Intake, watcher: Watcher) -> tuple[scanning.Survey, set[str]]:
+    """On a thread, with a connection of its own. It is system calls and short steps, so the loop gets its turns."""
+    watcher.follow_roots(config)  # first, so that nothing falls between the listing and the events
+    with explained(config.data_dir), closing(Store(config.data_dir, patience_ms=_PATIENCE_MS)) as store:
+        found = scanning.survey(store, config, intake)
+        if watcher.follow_links(found.listing.links):
+            found = scanning.survey(store, config, intake)
+        scanning.drop_gone(store, found)
+        inbox.discard_abandoned(store, config)
+    return found, {log.path for log in found.listing.logs}

@@ -2,10 +2,14 @@
 
 import json
 import secrets
+import signal
 import socket
 import threading
 import webbrowser
+from collections.abc import Callable
+from contextlib import closing, suppress
 from pathlib import Path
+from typing import Any
 
 import uvicorn
 from starlette.applications import Starlette
@@ -16,56 +20,65 @@ from starlette.responses import Response
 from starlette.routing import Mount, Route
 from starlette.staticfiles import StaticFiles
 
-from echo_daemon.config import load_config
+from echo_daemon.api import table
+from echo_daemon.api.context import Context
+from echo_daemon.api.operation import Operation
+from echo_daemon.core.config import Config, load_config
+from echo_daemon.core.errors import BadRequest, Failure
 from echo_daemon.doors import client
 from echo_daemon.doors.page.guard import Guard
-from echo_daemon.errors import BadRequest, Failure
-from echo_daemon.files import replacing
-from echo_daemon.memory.jobs import INBOX, UPLOAD_PREFIX
+from echo_daemon.features.memory import inbox
+from echo_daemon.render.voice import Voice, language_of
 
-# Not those that take a path: the page has no need to read or write files by name.
-OFFERED = frozenset(
-    """status overview memory_echo forget memory_list memory_add memory_edit memory_delete memory_switch memory_match
-    migration_status migration_cancel recovery_list recovery_show recovery_delete""".split()
-)
 _MAX_REQUEST_BYTES, _MAX_UPLOAD_BYTES = 2**20, 16 * 2**30
+_GRACE_SECONDS = 1  # then an upload that is still arriving is cancelled, and so deleted
 
 
-def _json(document: object, status: int = 200) -> Response:
-    return Response(json.dumps(document), status, media_type="application/json")
+def _voice(request: Request) -> Voice:
+    """The page sends the language that it is shown in."""
+    return Voice(language_of(request.headers.get("accept-language", "")), "page")
 
 
-def _call(name: str, arguments: dict[str, object]) -> Response:
-    return _json(client.call(load_config(), name, arguments))
+def _json(voice: Voice, document: object, status: int = 200) -> Response:
+    return Response(json.dumps(document, default=voice.say), status, media_type="application/json")
+
+
+def _call(voice: Voice, operation: Operation[Any, Any], arguments: dict[str, object]) -> Response:
+    asker = {"language": voice.language, "door": voice.door}
+    return _json(voice, client.call(load_config(), operation, arguments | asker))
 
 
 def _require_size(request: Request, most: int) -> None:
     if not 0 < int(request.headers.get("content-length", 0)) <= most:
-        raise BadRequest(f"expected 1 byte to {most // 2**20:,} MB")
+        raise BadRequest("body-size", megabytes=most // 2**20)
 
 
 async def _operation(request: Request) -> Response:
-    if (name := request.path_params["name"]) not in OFFERED:
-        return _json({"error": "there is no such operation"}, 404)
+    operation, voice = table.OPERATIONS.get(name := request.path_params["name"]), _voice(request)
+    if operation is None or "page" not in operation.doors:
+        return _json(voice, {"error": voice("no-such-method", name=name[:60])}, 404)
     _require_size(request, _MAX_REQUEST_BYTES)
     try:
         arguments = {**await request.json()}
     except (ValueError, TypeError, RecursionError):
-        raise BadRequest("expected a JSON object") from None
-    return await run_in_threadpool(_call, name, arguments)
+        raise BadRequest("keys-expected") from None
+    return await run_in_threadpool(_call, voice, operation, arguments)
 
 
 async def _upload(request: Request) -> Response:
     _require_size(request, _MAX_UPLOAD_BYTES)
-    copy = load_config().resolve(INBOX) / f"{UPLOAD_PREFIX}{secrets.token_hex(4)}"
-    with replacing(copy) as file:
+    with inbox.uploading(load_config()) as file:
         async for chunk in request.stream():
             file.write(chunk)
-    return await run_in_threadpool(_call, "migration_start", {"file": str(copy)})
+        file.flush()
+        return await run_in_threadpool(_call, _voice(request), table.MIGRATION_START, {"file": file.name})
 
 
 async def _refusal(request: Request, error: Exception) -> Response:
-    return _json({"error": str(error)}, 400)
+    if isinstance(error, OSError):
+        error = Failure.from_os(error)
+    failure = error if isinstance(error, Failure) else Failure("upload-cut-short")
+    return _json(_voice(request), {"error": failure.notice}, 400)
 
 
 def application(port: int, token: str) -> Starlette:
@@ -80,17 +93,32 @@ def application(port: int, token: str) -> Starlette:
     )
 
 
-def serve(*, open_browser: bool) -> None:
+def _discard_abandoned_uploads(config: Config) -> None:
+    """Those of a page that was killed. If the store is unusable, the page will say so."""
+    if inbox.uploads(config):
+        with suppress(Failure), closing(Context(config)) as context, context.explained():
+            inbox.discard_abandoned(context.store, config)
+
+
+def serve(config: Config, announce: Callable[[str], None], *, open_browser: bool) -> None:
+    _discard_abandoned_uploads(config)
     # With the protocol named, asyncio turns Nagle's algorithm off, which would hold each reply for 40 ms.
     listener = socket.socket(socket.AF_INET, socket.SOCK_STREAM, socket.IPPROTO_TCP)
     listener.bind(("127.0.0.1", 0))
     listener.listen()
     port, token = listener.getsockname()[1], secrets.token_urlsafe(24)
     url = f"http://127.0.0.1:{port}/#token={token}"  # a fragment is never sent, so it reaches no log
-    print(url, flush=True)
+    announce(url)
     if open_browser:
         threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
     settings = uvicorn.Config(
-        application(port, token), log_level="warning", lifespan="off", ws="none", server_header=False
+        application(port, token),
+        log_level="warning",
+        lifespan="off",
+        ws="none",
+        server_header=False,
+        timeout_graceful_shutdown=_GRACE_SECONDS,
     )
-    uvicorn.Server(settings).run([listener])
+    server = uvicorn.Server(settings)
+    signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))  # the terminal has closed
+    server.run([listener])

@@ -1,4 +1,4 @@
-import { t } from './words.js'
+import { locale, t } from './words.js'
 
 const given = new URLSearchParams(location.hash.slice(1)).get('token')
 if (given) {
@@ -7,7 +7,7 @@ if (given) {
 }
 
 export async function post(name, body) {
-  const headers = { authorization: `Bearer ${sessionStorage.getItem('token')}` }
+  const headers = { authorization: `Bearer ${sessionStorage.getItem('token')}`, 'accept-language': locale }
   const reply = await fetch(`/api/${name}`, { method: 'POST', headers, body }).catch(() => { throw new Error(t.gone) })
   if (reply.status === 401) throw new Error(t.noToken)
   const result = await reply.json()

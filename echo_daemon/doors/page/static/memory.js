@@ -77,10 +77,10 @@ async function showJobs() {
   clearTimeout(jobTimer)
   const { jobs } = await call('migration_status')
   const isOpen = ({ state }) => state === 'waiting' || state === 'running'
-  $('jobs').replaceChildren(...jobs.slice(0, 4).map(job => h('li', {},
+  $('jobs').replaceChildren(...jobs.filter((job, place) => place < 4 || isOpen(job)).map(job => h('li', {},
     h('b', {}, t.states[job.state]), ' ',
     h('span', { className: 'quiet' }, [job.file.includes('/echod-upload-') ? t.uploaded : folderName(job.file), job.note].filter(Boolean).join(': ')),
-    isOpen(job) && button(t.cancel, () => call('migration_cancel').then(showJobs)))))
+    isOpen(job) && button(t.cancel, () => call('migration_cancel', { id: job.id }).then(showJobs)))))
   if (jobs.some(isOpen)) jobTimer = setTimeout(awaitJobs, JOB_POLL_MS, JSON.stringify(jobs))
 }
 

@@ -87,8 +87,10 @@ const search = coalesced(async () => {
   $('results').replaceChildren(...answer.miss
     ? [missed(answer), ...group(t.nearest, answer.nearest.slice(0, 3))]
     : [...of('exact').map(result), ...group(t.related, of('related'))])
-  const total = answer.totalIsExact ? t.messages(answer.total) : t.over(answer.total - 1)
-  $('count').textContent = answer.miss ? '' : [total, answer.expired && t.alsoFaded(answer.expired)].filter(Boolean).join(' · ')
+  const total = answer.totalIsExact ? t.messages(answer.total) : t.atLeast(answer.total)
+  $('count').textContent = answer.miss ? ''
+    : answer.complete && !(answer.ranked && answer.expired) ? [total, answer.expired && t.alsoFaded(answer.expired)].filter(Boolean).join(' · ')
+    : answer.note // it says what could not be seen, or that the best match has faded
   offerMore(answer)
 })
 

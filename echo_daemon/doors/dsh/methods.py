@@ -1,0 +1,51 @@
+"""The socket methods that are the plugin's own. They may change in any release."""
+
+import hashlib
+from typing import Any
+
+from echo_daemon import api
+from echo_daemon.api.context import Context
+from echo_daemon.api.operation import Operation
+from echo_daemon.core.requests import Model, Request, Text
+from echo_daemon.doors.dsh import commands
+from echo_daemon.doors.dsh.instructions import Injection, Instructions
+from echo_daemon.features.memory import migration
+from echo_daemon.render.model import memories_to_inject
+from echo_daemon.sources.dsh.events import is_human
+from echo_daemon.store.memories import Entry
+
+
+class Typed(Model):
+    source: dict[str, Any]
+    text: Text
+
+
+class TurnRequest(Request):
+    messages: list[Typed]
+    origin: Text = ""
+    seen: list[str] = []
+
+
+def turn(context: Context, request: TurnRequest) -> Instructions:
+    in_subagent = request.origin == "subagent"
+    typed = [one.text for one in request.messages if is_human({"source": one.source}, in_subagent=in_subagent)]
+    if not typed:
+        return {}
+    context.require_enabled()
+    result: Instructions = {}
+    matched = api.memory.match(context, api.memory.MatchRequest(text="\n".join(typed)))
+    if fresh := [entry for entry in matched["entries"] if _mark(entry) not in request.seen]:
+        result["inject"] = Injection(kind="echo-memory", text=memories_to_inject(fresh), marks=list(map(_mark, fresh)))
+    if migration.has_work(context.store, context.config):
+        result["migrate"] = True
+    return result
+
+
+def _mark(entry: Entry) -> str:
+    return hashlib.sha256(f"{entry['key']}\0{entry['value']}".encode()).hexdigest()[:12]
+
+
+METHODS: dict[str, Operation[Any, Any]] = {
+    "dsh_turn": Operation("dsh_turn", lambda: turn, "What to add to a message that the human typed.", is_quick=True),
+    "dsh_command": Operation("dsh_command", lambda: commands.run, "Run a slash command.", "removes"),
+}

@@ -1,1 +1,0 @@
-"""Excerpts: what was decided in a project, saved on purpose and kept in its folder."""

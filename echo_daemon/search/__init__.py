@@ -1,0 +1,1 @@
+"""Answer "what did I say?". `lookup.py` is the way in."""

@@ -1,0 +1,169 @@
+"""A query and its other wordings as the store sees them: which messages hold each term, and what that is worth.
+
+A term is worth more the rarer it is, and the larger the part of its wording that it makes up. Terms that occur
+nowhere are part of that whole too, which is what turns a question about something else into a miss. Worth is in units
+such that 1 makes a message related, and it adds up over terms and wordings.
+"""
+
+import math
+import re
+from collections import defaultdict
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from echo_daemon.search.exact import Exact
+from echo_daemon.store import index, messages
+from echo_daemon.store.database import Store
+from echo_daemon.store.selection import Selection
+from echo_daemon.text import sentences, stopwords, typos
+from echo_daemon.text.dates import Calendar, Period
+from echo_daemon.text.folding import fold, locate
+from echo_daemon.text.terms import Term, subject_runs, terms_of
+from echo_daemon.text.tokens import pairs, stem
+
+_KIND_WEIGHT = {"word": 1.0, "pair": 0.8, "character": 1.0}
+_STRADDLING_PAIR = 0.3
+_FRAMING_WORD = 0.15
+_MISSPELT = 0.8
+
+_FOR_THE_WHOLE_WORDING = 1.6
+_FOR_A_UNIQUE_TERM = 0.2
+_QUERY_AMONG_OTHERS, _OTHER_WORDING = 0.6, 0.4
+
+_MOST_TERMS = 96
+_POSTINGS_BUDGET = 6_000
+_POSTINGS_A_CHARACTER = 1  # of a budget
+
+
+class _Wording(NamedTuple):
+    is_sentence: bool
+    periods: list[Period]
+    terms: list[Term]
+    chinese_runs: list[str]
+
+    @classmethod
+    def of(cls, text: str, calendar: Calendar, *, is_sentence: bool = False) -> "_Wording":
+        folded = fold(text)
+        is_sentence = is_sentence or sentences.is_sentence(folded)
+        periods, subject = calendar.mentioned(folded) if is_sentence else ([], folded)
+        terms = terms_of(subject)
+        if not terms and (named := sentences.named_subject(folded)):
+            terms, periods = named, []
+        return cls(is_sentence, periods, terms, [chinese for chinese, _ in subject_runs(subject) if chinese])
+
+
+class Evidence:
+    def __init__(
+        self, store: Store, wordings: list[str], calendar: Calendar, ignored: Iterable[int], *, is_narrowed: bool
+    ) -> None:
+        """The query comes first. The `ignored` messages are those in which it was itself typed."""
+        self._store, self._typed, self._ignored = store, wordings[0], set(ignored)
+        self._query = query = _Wording.of(wordings[0], calendar, is_sentence=is_narrowed)
+        self._wordings = [query, *(_Wording.of(text, calendar) for text in wordings[1:])]
+        self._terms = {term.token: term for wording in self._wordings for term in wording.terms}
+        self.periods = query.periods
+        has_a_scope = is_narrowed or bool(query.periods) or sentences.asks_about_the_past(fold(wordings[0]))
+        self.asks_for_everything = has_a_scope and not query.terms
+        """With no subject, as in "what did I say yesterday?", it asks for all that was said then."""
+        self.holders: dict[str, list[int]] = {}
+        """By token, newest first, which is how ties are broken."""
+        self.misspelt_holders: dict[str, list[int]] = {}
+        """Those that have only another spelling of the word."""
+        self.common: list[Term] = []
+        """Single characters whose lists are too long to be worth reading. They are looked for in candidates' text."""
+        self._spellings: list[str] = []
+        self._frequency = self._read_postings()
+        self.worth = self._worth_of_terms()
+        """By token."""
+
+    @property
+    def highlights(self) -> list[str]:
+        terms = list(self._terms.values())
+        telling = [term for term in terms if term.kind != "character"] or terms
+        return [term.root for term in telling[:_MOST_TERMS]] + self._spellings
+
+    def postings(self) -> Iterable[tuple[str, list[int], float]]:
+        """Each token with messages that hold it, and what it is worth to each of them."""
+        for token, keys in self.holders.items():
+            yield token, keys, self.worth[token]
+        for token, keys in self.misspelt_holders.items():
+            yield token, keys, self.worth[token] * _MISSPELT
+
+    def is_a_character(self, token: str) -> bool:
+        return self._terms[token].kind == "character"
+
+    def unknown_words(self, most: int = 6) -> list[str]:
+        """The words of the query that no message holds, as they were typed."""
+        unseen = {term.text for term in self._query.terms if not self._frequency[term.token]}
+        found = [term.text for term in self._query.terms if term.kind == "word" and term.text in unseen]
+        for run in self._query.chinese_runs:
+            known = {i + j for i, pair in enumerate(pairs(run)) if pair not in unseen for j in (0, 1)}
+            rest = "".join(" " if i in known else character for i, character in enumerate(run))
+            found += [part for part in re.findall(r"\S+", rest) if len(part) > 1 or part in unseen]
+        elsewhere = Selection(except_keys=tuple(self._ignored))
+        absent = (word for word in found[: 4 * most] if not Exact(self._store, [word], elsewhere).count(1))
+        spans = (span for word in islice(absent, most) for span in locate([word], self._typed, most=1))
+        return [self._typed[start:end][:40] for start, end in spans]
+
+    def _read_postings(self) -> dict[str, int]:
+        """Returns how many messages hold each token."""
+        frequency = {token: index.frequency(self._store, token) for token in self._terms}
+        spent = 0
+        for token in sorted(filter(frequency.get, frequency), key=frequency.__getitem__)[:_MOST_TERMS]:
+            spent += frequency[token]
+            if self.is_a_character(token) and spent > _POSTINGS_BUDGET and self.holders:
+                self.common.append(self._terms[token])
+            else:
+                self._store.budget.spend(_POSTINGS_A_CHARACTER * frequency[token])
+                self.holders[token] = self._holders_of(token)
+                frequency[token] = len(self.holders[token])
+        for term in [term for term in self._terms.values() if term.kind == "word"][:_MOST_TERMS]:
+            if keys := self._misspelt_holders_of(term, frequency[term.token]):
+                self.misspelt_holders[term.token] = keys
+                frequency[term.token] += len(keys)
+        return frequency
+
+    def _holders_of(self, token: str) -> list[int]:
+        keys = index.holders(self._store, token)[::-1]
+        return keys if self._ignored.isdisjoint(keys) else [key for key in keys if key not in self._ignored]
+
+    def _misspelt_holders_of(self, term: Term, frequency: int) -> list[int]:
+        """Of two close spellings, one is a typo only if it is rare. Two common ones are two words: batch and patch."""
+        if not (edits := typos.edits_forgiven(term.text)):
+            return []
+        found: set[int] = set()
+        for spelling in typos.close_to(term.text, index.words_sharing_an_end(self._store, term.text, slack=edits)):
+            if (token := stem(spelling)) in self._terms:
+                continue
+            if typos.is_rare(frequency) or typos.is_rare(index.frequency(self._store, token)):
+                found.update(self._holders_of(token))
+                self._spellings.append(spelling)
+        self._store.budget.spend(_POSTINGS_A_CHARACTER * len(found))
+        return sorted(found.difference(self.holders.get(term.token, ())), reverse=True) if found else []
+
+    def _worth_of_terms(self) -> dict[str, float]:
+        size, worth = messages.count(self._store), defaultdict[str, float](float)
+        for wording in self._wordings:
+            say = _OTHER_WORDING if wording is not self._query else _QUERY_AMONG_OTHERS
+            weights = {
+                term.token: self._importance(term, wording) * _rarity(self._frequency[term.token], size)
+                for term in wording.terms
+            }
+            whole = sum(weights.values())
+            for token, weight in weights.items():
+                own = _FOR_THE_WHOLE_WORDING * weight / whole + _FOR_A_UNIQUE_TERM * weight
+                worth[token] += own * (say if len(self._wordings) > 1 else 1)
+        return worth
+
+    def _importance(self, term: Term, wording: _Wording) -> float:
+        """Most pairs that occur nowhere straddle two words. One that stands alone is a word."""
+        if wording.is_sentence and term.text in stopwords.FRAMING:
+            return _FRAMING_WORD
+        straddles = term.kind == "pair" and not self._frequency[term.token] and term.text not in wording.chinese_runs
+        return _KIND_WEIGHT[term.kind] * (_STRADDLING_PAIR if straddles else 1)
+
+
+def _rarity(found: int, size: int) -> float:
+    """Inverse document frequency, scaled so that a term that occurs nowhere has 1 in a store of any size."""
+    return math.log(1 + (max(0, size - found) + 0.5) / (found + 0.5)) / math.log(2 + 2 * size)
