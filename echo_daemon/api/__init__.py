@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from echo_daemon.api import excerpts as excerpts
     from echo_daemon.api import lookups as lookups
+    from echo_daemon.api import meaning as meaning
     from echo_daemon.api import memory as memory
     from echo_daemon.api import migration as migration
     from echo_daemon.api import moving as moving

@@ -35,6 +35,8 @@ class Following(NamedTuple):
     """When the reading of the pending logs began, if it is under way."""
     behind: Notice | None
     config_error: Notice | None
+    model: Literal["elsewhere", "here"] | Notice = "elsewhere"
+    """Whether this process is the one that loads the model for search by meaning, or why none can just now."""
 
 
 class Context:

@@ -1,20 +1,29 @@
 """Looking up what was said, and the state of the store."""
 
+from contextlib import suppress
+
 from typing_extensions import TypedDict
 
 from echo_daemon import __version__
 from echo_daemon.api.context import Context
+from echo_daemon.api.meaning import MeaningState, state
 from echo_daemon.core.errors import Unavailable
 from echo_daemon.core.messages import now_ms
 from echo_daemon.core.notices import Notice, Prose
 from echo_daemon.core.requests import Request
+from echo_daemon.features import meaning
+from echo_daemon.search import by_meaning
+from echo_daemon.search.by_meaning import NeedsModel
 from echo_daemon.search.exact import Exact
 from echo_daemon.search.lookup import look_up
-from echo_daemon.search.notes import sentence
+from echo_daemon.search.notes import Coverage, sentence
 from echo_daemon.search.query import EchoRequest
 from echo_daemon.search.results import Answer, answer
-from echo_daemon.store import erasure, logs, messages, sessions
+from echo_daemon.store import erasure, logs, messages, sessions, vectors
 from echo_daemon.store.selection import Selection
+
+_EMBEDDED_BESIDE_A_DAEMON, _EMBEDDED_BY_A_LOOKUP = 8, 256
+_EMBEDDING_PATIENCE_MS = 100
 
 
 class Unreadable(TypedDict):
@@ -39,6 +48,7 @@ class Status(TypedDict):
     pendingLogs: int
     unreadable: list[Unreadable]
     newerFormat: list[str]
+    meaning: MeaningState
 
 
 class Project(TypedDict):
@@ -65,10 +75,33 @@ def memory_echo(context: Context, request: EchoRequest) -> Answer:
     try:
         with context.explained():
             context.require_enabled()
-            coverage = context.coverage()
-            return look_up(context.store, request, context.config.settings, coverage)
+            coverage, store = context.coverage(), context.store
+            first_try = by_meaning.without_model if vectors.model_name(store) else None
+            try:
+                return look_up(store, request, context.config.settings, coverage, first_try)
+            except NeedsModel:
+                if context.following and context.following.model == "elsewhere":
+                    raise
+            return _with_meaning(context, request, coverage)
     except Unavailable as error:
         return answer("unavailable", sentence(Notice("could-not-look", cause=error.notice)))
+
+
+def _with_meaning(context: Context, request: EchoRequest, coverage: Coverage) -> Answer:
+    store, settings = context.store, context.config.settings
+    try:
+        if context.following and isinstance(context.following.model, Notice):
+            raise Unavailable.of(context.following.model)
+        engine = meaning.engine(store, context.config)
+    except Unavailable as error:
+        return look_up(store, request, settings, coverage.with_gap(Notice("meaning-not-used", cause=error.notice)))
+    # What was just typed should be findable. With no daemon, nothing else would embed the rest.
+    if 0 < vectors.pending(store) <= _EMBEDDED_BESIDE_A_DAEMON or not context.following:
+        with suppress(Unavailable), context.explained(), store.with_patience(_EMBEDDING_PATIENCE_MS):
+            engine.embed(store, _EMBEDDED_BY_A_LOOKUP)
+    if pending := vectors.pending(store):
+        coverage = coverage.with_gap(Notice("meaning-pending", count=pending))
+    return look_up(store, request, settings, coverage, by_meaning.with_model(engine))
 
 
 def status(context: Context, request: Request) -> Status:
@@ -90,6 +123,7 @@ def status(context: Context, request: Request) -> Status:
         pendingLogs=0,
         unreadable=[],
         newerFormat=[],
+        meaning=MeaningState(on=False, pending=0),
     )
     try:
         with context.explained():
@@ -102,6 +136,7 @@ def status(context: Context, request: Request) -> Status:
                 "pendingLogs": fresh.pending,
                 "unreadable": _unreadable(context),
                 "newerFormat": fresh.newer_format,
+                "meaning": state(context),
             }
     except Unavailable as error:
         result["problem"] = error.notice

@@ -29,6 +29,7 @@ STATUS = Operation(
 )
 OVERVIEW = Operation("overview", lambda: api.lookups.overview, "The projects and the dates.", doors=("page",))
 SCAN = Operation("scan", lambda: api.lookups.scan, "Read whatever is new in the logs.", "adds")
+MEANING_SWITCH = Operation("meaning_switch", lambda: api.meaning.switch, "Turn search by meaning on or off.", "removes")
 
 FORGET = Operation("forget", lambda: api.privacy.forget, "Erase messages for good.", "removes", doors=("page",))
 SECRETS = Operation("secrets", lambda: api.privacy.secrets, "When and where credentials were pasted, by kind.")

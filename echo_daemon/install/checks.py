@@ -11,15 +11,17 @@ from echo_daemon.core.config import Config
 from echo_daemon.core.errors import Damaged, Failure
 from echo_daemon.core.notices import Notice, Prose
 from echo_daemon.doors import client
+from echo_daemon.features import meaning
 from echo_daemon.install import plugin, process, remains, rivals
 from echo_daemon.install.service import service_for
+from echo_daemon.meaning import model
 from echo_daemon.redaction import Redactor
 from echo_daemon.render.voice import language_of_environment
 from echo_daemon.store import erasure
 from echo_daemon.store import repair as repairing
 from echo_daemon.store.database import FILE_NAME, Store, explained
 
-Part = Literal["config", "permissions", "database", "logs", "daemon", "service", "plugin", "rival"]
+Part = Literal["config", "permissions", "database", "logs", "daemon", "service", "plugin", "meaning", "rival"]
 Verdict = Literal["ok", "note", "failed"]
 
 _SETUP = Notice("fix-setup")
@@ -38,6 +40,7 @@ def examine(config: Config, *, repair: bool) -> Iterator[Check]:
     yield (database := _database(config, repair=repair))
     if database.verdict != "failed":
         yield from _logs(config)
+        yield _meaning(config)
     yield _daemon(config)
     yield _service(config)
     yield _plugin(config)
@@ -103,6 +106,18 @@ def _logs(config: Config) -> Iterator[Check]:
         yield Check("logs", "note", Notice("logs-none", folder=config.sessions_root), Notice("fix-no-logs"))
     elif not status["unreadable"]:
         yield Check("logs", "ok", Notice("logs-ok", count=status["logs"], folder=config.sessions_root))
+
+
+def _meaning(config: Config) -> Check:
+    if not client.call(config, table.STATUS, {})["meaning"]["on"]:
+        return Check("meaning", "note", Notice("meaning-is-off"))
+    try:
+        with explained(config.data_dir), closing(Store(config.data_dir)) as store:
+            meaning.require_usable(store, config)
+    except Failure as error:
+        fix = Notice("fix-meaning-model") if model.has_libraries() else Notice("fix-meaning-extra")
+        return Check("meaning", "failed", error.notice, fix)
+    return Check("meaning", "ok", model.REPOSITORY)
 
 
 def _daemon(config: Config) -> Check:

@@ -8,6 +8,7 @@ from echo_daemon.core.notices import Notice
 from echo_daemon.features.memory import inbox
 from echo_daemon.features.recovery.folder import Folder
 from echo_daemon.install.process import LOG_NAME
+from echo_daemon.meaning import model
 from echo_daemon.store import database, erasure, forgotten
 
 
@@ -16,14 +17,17 @@ def our_data(config: Config) -> list[Path]:
     of_the_store = (f"{database.FILE_NAME}{suffix}" for suffix in ("", "-wal", "-shm", "-owner"))
     names = (*of_the_store, erasure.DEBT_NAME, forgotten.FILE_NAME, LOG_NAME, config.lock.name)
     found = [path for name in names if (path := config.data_dir / name).exists()]
-    return sorted((*found, *erasure.copies_of_the_store(config.data_dir), *inbox.uploads(config)))
+    return sorted(
+        (*found, *erasure.copies_of_the_store(config.data_dir), *inbox.uploads(config), *model.folder(config).glob("*"))
+    )
 
 
 def purge(config: Config) -> None:
     for path in (*our_data(config), config.socket):
         path.unlink(missing_ok=True)
-    with suppress(OSError):
-        config.data_dir.rmdir()
+    for folder in (config.data_dir, model.folder(config), model.folder(config).parent):
+        with suppress(OSError):
+            folder.rmdir()
 
 
 def never_purged(config: Config) -> list[Notice]:

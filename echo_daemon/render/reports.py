@@ -11,7 +11,7 @@ from echo_daemon.text.dates import time_zone
 from echo_daemon.text.display import one_line
 
 if TYPE_CHECKING:
-    from echo_daemon.api import excerpts, memory, migration, recovery
+    from echo_daemon.api import excerpts, meaning, memory, migration, recovery
     from echo_daemon.store.memories import Entry
 
 _JOB_STATES = {
@@ -87,6 +87,12 @@ def memory_deleted(voice: Voice, result: memory.Deleted) -> str:
 
 def memory_imported(voice: Voice, result: memory.Imported) -> str:
     return voice("memories-imported", added=result["added"], read=result["read"])
+
+
+def meaning_state(voice: Voice, state: meaning.MeaningState) -> str:
+    if not state["on"]:
+        return voice("meaning-is-off")
+    return voice("meaning-is-working", count=state["pending"]) if state["pending"] else voice("meaning-is-ready")
 
 
 def skipped(voice: Voice, problems: list[Prose]) -> list[str]:

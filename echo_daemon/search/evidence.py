@@ -20,16 +20,17 @@ from echo_daemon.text import sentences, stopwords, typos
 from echo_daemon.text.dates import Calendar, Period
 from echo_daemon.text.folding import fold, locate
 from echo_daemon.text.terms import Term, subject_runs, terms_of
-from echo_daemon.text.tokens import pairs, stem
+from echo_daemon.text.tokens import camel_parts, pairs, stem
 
-_KIND_WEIGHT = {"word": 1.0, "pair": 0.8, "character": 1.0}
+_KIND_WEIGHT = {"word": 1.0, "pair": 0.5, "character": 0.6}  # a Chinese word is a pair and two characters
 _STRADDLING_PAIR = 0.3
 _FRAMING_WORD = 0.15
 _MISSPELT = 0.8
 
-_FOR_THE_WHOLE_WORDING = 1.6
-_FOR_A_UNIQUE_TERM = 0.2
-_QUERY_AMONG_OTHERS, _OTHER_WORDING = 0.6, 0.4
+_FOR_THE_WHOLE_WORDING = 1.8
+_FOR_A_UNIQUE_TERM = 0.4
+_KEYWORDS_ALONE = 1.25  # people and models add keywords in case they help, so fewer of them need to match
+_QUERY_AMONG_OTHERS, _OTHER_WORDING = 0.37, 0.42
 
 _MOST_TERMS = 96
 _POSTINGS_BUDGET = 6_000
@@ -47,7 +48,7 @@ class _Wording(NamedTuple):
         folded = fold(text)
         is_sentence = is_sentence or sentences.is_sentence(folded)
         periods, subject = calendar.mentioned(folded) if is_sentence else ([], folded)
-        terms = terms_of(subject)
+        terms = terms_of(" ".join((subject, *camel_parts(text))))
         if not terms and (named := sentences.named_subject(folded)):
             terms, periods = named, []
         return cls(is_sentence, periods, terms, [chinese for chinese, _ in subject_runs(subject) if chinese])
@@ -63,6 +64,8 @@ class Evidence:
         self._wordings = [query, *(_Wording.of(text, calendar) for text in wordings[1:])]
         self._terms = {term.token: term for wording in self._wordings for term in wording.terms}
         self.periods = query.periods
+        self.subjects = [sentences.without_asking_about(wordings[0]), *wordings[1:]]
+        """What to compare by meaning."""
         has_a_scope = is_narrowed or bool(query.periods) or sentences.asks_about_the_past(fold(wordings[0]))
         self.asks_for_everything = has_a_scope and not query.terms
         """With no subject, as in "what did I say yesterday?", it asks for all that was said then."""
@@ -76,6 +79,7 @@ class Evidence:
         self._frequency = self._read_postings()
         self.worth = self._worth_of_terms()
         """By token."""
+        self.whole_worth = sum(self.worth.values())
 
     @property
     def highlights(self) -> list[str]:
@@ -129,23 +133,26 @@ class Evidence:
         return keys if self._ignored.isdisjoint(keys) else [key for key in keys if key not in self._ignored]
 
     def _misspelt_holders_of(self, term: Term, frequency: int) -> list[int]:
-        """Of two close spellings, one is a typo only if it is rare. Two common ones are two words: batch and patch."""
-        if not (edits := typos.edits_forgiven(term.text)):
-            return []
         found: set[int] = set()
-        for spelling in typos.close_to(term.text, index.words_sharing_an_end(self._store, term.text, slack=edits)):
-            if (token := stem(spelling)) in self._terms:
-                continue
-            if typos.is_rare(frequency) or typos.is_rare(index.frequency(self._store, token)):
+        for spelling in self._other_spellings(term.text, frequency):
+            if (token := stem(spelling)) not in self._terms:
                 found.update(self._holders_of(token))
                 self._spellings.append(spelling)
         self._store.budget.spend(_POSTINGS_A_CHARACTER * len(found))
         return sorted(found.difference(self.holders.get(term.token, ())), reverse=True) if found else []
 
+    def _other_spellings(self, word: str, frequency: int) -> list[str]:
+        """Of two close spellings, one is a typo only if it is rare. Two common ones are two words: batch and patch."""
+        if not (edits := typos.edits_forgiven(word)):
+            return []
+        close = typos.close_to(word, index.words_sharing_an_end(self._store, word, slack=edits))
+        if not typos.is_rare(frequency):
+            return [other for other in close if typos.is_rare(index.frequency(self._store, stem(other)))]
+        return close + index.words_longer_or_shorter(self._store, word)
+
     def _worth_of_terms(self) -> dict[str, float]:
         size, worth = messages.count(self._store), defaultdict[str, float](float)
         for wording in self._wordings:
-            say = _OTHER_WORDING if wording is not self._query else _QUERY_AMONG_OTHERS
             weights = {
                 term.token: self._importance(term, wording) * _rarity(self._frequency[term.token], size)
                 for term in wording.terms
@@ -153,8 +160,13 @@ class Evidence:
             whole = sum(weights.values())
             for token, weight in weights.items():
                 own = _FOR_THE_WHOLE_WORDING * weight / whole + _FOR_A_UNIQUE_TERM * weight
-                worth[token] += own * (say if len(self._wordings) > 1 else 1)
+                worth[token] += own * self._say_of(wording)
         return worth
+
+    def _say_of(self, wording: _Wording) -> float:
+        if len(self._wordings) == 1:
+            return 1 if wording.is_sentence else _KEYWORDS_ALONE
+        return _QUERY_AMONG_OTHERS if wording is self._query else _OTHER_WORDING
 
     def _importance(self, term: Term, wording: _Wording) -> float:
         """Most pairs that occur nowhere straddle two words. One that stands alone is a word."""

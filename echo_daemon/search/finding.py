@@ -9,10 +9,11 @@
 from functools import cached_property
 from typing import NamedTuple
 
+from echo_daemon.search.by_meaning import Meaning
 from echo_daemon.search.evidence import Evidence
 from echo_daemon.search.exact import Exact
 from echo_daemon.search.query import EchoRequest
-from echo_daemon.search.ranking import Ranked, rank
+from echo_daemon.search.ranking import NOTHING, Ranked, rank
 from echo_daemon.search.results import COUNTED
 from echo_daemon.store import messages
 from echo_daemon.store.database import Store
@@ -48,22 +49,30 @@ class Found(NamedTuple):
 class _Askings(NamedTuple):
     repeats: list[int]
     lookups: list[int]
+    is_unheard_of: bool = False
+    """No message at all holds every word, so there is no need to look again."""
 
 
 class Finder:
     def __init__(
-        self, store: Store, request: EchoRequest, calendar: Calendar, selection: Selection, subject: str | None = None
+        self,
+        store: Store,
+        request: EchoRequest,
+        calendar: Calendar,
+        selection: Selection,
+        meaning: Meaning | None,
+        subject: str | None = None,
     ) -> None:
         """`subject` takes the place of the query in the ranking."""
         self._store, self._request, self._calendar, self.selection = store, request, calendar, selection
-        self._wordings, self._subject = request.wordings, subject
+        self._wordings, self._meaning, self._subject = request.wordings, meaning, subject
         self._query = self._wordings[0] if self._wordings else ""
         self._pieces = pieces_of(self._query)
         self.is_question = not request.exact and sentences.is_question(fold(self._query).strip())
         self._live_and_faded: tuple[Exact | Found, Exact | Found] | None = None
 
     def narrowed(self, selection: Selection, subject: str) -> "Finder":
-        return Finder(self._store, self._request, self._calendar, selection, subject)
+        return Finder(self._store, self._request, self._calendar, selection, self._meaning, subject)
 
     def live_and_faded(self, live_since: int) -> tuple[Exact | Found, Exact | Found]:
         """Both in one way, so that a faded exact match is not hidden behind live ones that are only related."""
@@ -112,16 +121,18 @@ class Finder:
                 askings.lookups.append(key)
             elif sentences.only_asks(text) or sentences.have_same_letters(text, query):
                 askings.repeats.append(key)
-        self._has_exact_matches = bool(keys)
-        return askings
+        return askings._replace(is_unheard_of=not keys)
 
-    _has_exact_matches = True
+    @property
+    def _ranked_wordings(self) -> list[str]:
+        return [self._query if self._subject is None else self._subject, *self._wordings[1:]]
 
     @cached_property
     def _evidence(self) -> Evidence:
-        wordings = [self._query if self._subject is None else self._subject, *self._wordings[1:]]
         ignored = [*self.selection.except_keys, *self._askings.repeats, *self._askings.lookups]
-        return Evidence(self._store, wordings, self._calendar, ignored, is_narrowed=self._subject is not None)
+        return Evidence(
+            self._store, self._ranked_wordings, self._calendar, ignored, is_narrowed=self._subject is not None
+        )
 
     def _keys_in_order(self, exact: Exact) -> list[int]:
         return [key for _, key in exact.page(COUNTED + 1, newest_first=self._request.newest_first)]
@@ -132,8 +143,10 @@ class Finder:
             return Found([], set(), [], True, 0, [], [])
         if self._request.exact:
             return self._holding_any_wording(selection)
-        repeats, lookups = map(set, self._askings)
-        holding = [key for key in self._keys_in_order(exact) if key not in lookups] if self._has_exact_matches else []
+        repeats, lookups = set(self._askings.repeats), set(self._askings.lookups)
+        holding = (
+            [] if self._askings.is_unheard_of else [key for key in self._keys_in_order(exact) if key not in lookups]
+        )
         if not self.is_question and len(self._wordings) == 1:
             repeats = set(holding)  # or they would have been the answer
         answers = [key for key in holding if key not in repeats]
@@ -146,9 +159,15 @@ class Finder:
         return Found(keys, set(holding), weaker, is_whole, ranked.strength, self._pieces, self._evidence.highlights)
 
     def _rank(self, selection: Selection, holding_the_query: list[int]) -> Ranked:
+        if self._evidence.asks_for_everything:
+            return self._everything_said(selection)
+        if not (bounds := selection.bounds(self._store)):
+            return NOTHING
+        close = self._meaning(self._store, self._evidence.subjects, bounds) if self._meaning else {}
+        return rank(self._store, self._evidence, close, bounds, holding_the_query)
+
+    def _everything_said(self, selection: Selection) -> Ranked:
         evidence = self._evidence
-        if not evidence.asks_for_everything:
-            return rank(self._store, evidence, selection, holding_the_query)
         in_period = selection.between(*evidence.periods[0]) if evidence.periods else selection
         keys = self._keys_in_order(Exact(self._store, [], in_period))
         lookups = {key for key, text in self._openings(keys[:_LOOKUPS_EXAMINED]) if sentences.is_only_a_lookup(text)}

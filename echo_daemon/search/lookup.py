@@ -11,6 +11,7 @@ from echo_daemon.core.messages import now_ms
 from echo_daemon.core.notices import Notice
 from echo_daemon.search import cursors, notes, scope
 from echo_daemon.search.buckets import buckets
+from echo_daemon.search.by_meaning import Meaning
 from echo_daemon.search.exact import Exact
 from echo_daemon.search.finding import Finder, Found
 from echo_daemon.search.hits import Loader
@@ -23,10 +24,12 @@ from echo_daemon.store.selection import Selection
 from echo_daemon.text.dates import Calendar, time_zone
 
 
-def look_up(store: Store, request: EchoRequest, settings: Settings, coverage: Coverage) -> Answer:
+def look_up(
+    store: Store, request: EchoRequest, settings: Settings, coverage: Coverage, meaning: Meaning | None = None
+) -> Answer:
     cursors.check(request.cursor)
     with store.reading():
-        result, clauses = _Lookup(store, request, settings).answer(coverage)
+        result, clauses = _Lookup(store, request, settings).answer(coverage, meaning)
     if coverage.behind and result["miss"]:
         result["miss"], clauses = "unavailable", [Notice("nothing-so-far", reason=coverage.behind)]
     elif coverage.behind:
@@ -44,9 +47,9 @@ class _Lookup:
         hidden = tuple(forgotten.not_yet_deleted(store)) if request.context is not None else ()
         self._loader = Loader(store, settings.retention_days, request.context, self._live_since, hidden)
 
-    def answer(self, coverage: Coverage) -> tuple[Answer, list[Notice]]:
+    def answer(self, coverage: Coverage, meaning: Meaning | None) -> tuple[Answer, list[Notice]]:
         """The answer, and the clauses of its note."""
-        finder = Finder(self._store, self._request, self._calendar, self._chosen)
+        finder = Finder(self._store, self._request, self._calendar, self._chosen, meaning)
         if outcome := self._within_named_project(finder) or self._found_or_faded(finder):
             return outcome
         if not messages.count(self._store):

@@ -16,6 +16,9 @@ class Coverage(NamedTuple):
     roots: tuple[str, ...] = ()
     """Where logs are looked for."""
 
+    def with_gap(self, gap: Notice) -> "Coverage":
+        return self._replace(gaps=(*self.gaps, gap))
+
     @property
     def is_complete(self) -> bool:
         return not self.behind and not self.gaps

@@ -1,6 +1,7 @@
 """Rank messages by the evidence for them.
 
-1. The worth of the terms that a message holds is summed. With enough of it, the message is related.
+1. The worth of the terms that a message holds is summed, with its closeness in meaning if that is on. With enough of
+   it, the message is related.
 2. The best few, with their neighbours in the session, are looked at closely: a turn borrows the terms of the turns
    around it, since "yes, use that one" only has a subject there. Length, the session as a whole and a date count too.
 3. Of two that match about equally, the later comes first, for it may have replaced the other.
@@ -13,25 +14,32 @@ from collections import defaultdict
 from itertools import islice, takewhile
 from typing import NamedTuple
 
+from echo_daemon.search.by_meaning import FAR, Closeness
 from echo_daemon.search.evidence import Evidence
 from echo_daemon.search.results import COUNTED
 from echo_daemon.store import messages
 from echo_daemon.store.database import Store
 from echo_daemon.store.keys import time_of
-from echo_daemon.store.selection import Selection
+from echo_daemon.store.messages import Opening
+from echo_daemon.store.selection import Bounds
 from echo_daemon.text import sentences
 from echo_daemon.text.folding import fold
 
 _RELATED = 1.0
 _POOL = 30
-_BORROWED = {-2: 0.35, -1: 0.5, 1: 0.5, 2: 0.35}  # by the lender's distance in turns
+_BORROWED = {-2: 0.25, -1: 0.35, 1: 0.35, 2: 0.25}  # by the lender's distance in turns
 _BORROWED_TOWARDS_RELATED = 0.5
-_LENGTH_PENALTY, _TYPICAL_BYTES = 0.08, 150
-_SESSION_BONUS = 0.4
+_LENGTH_PENALTY, _TYPICAL_BYTES = 0.08, 150  # a long paste holds many terms by chance
+_TERSE_PENALTY, _TERSE_BYTES = 0.6, 30  # and "ok" is seldom what anyone looks for
+_ASKING_FACTOR = 0.7
+_SESSION_BONUS = 0.3
 _DATE_FACTOR = 2.0
-_WITHOUT_A_WORD = 0.7  # in a large store, some message holds any two characters by chance
-_ABOUT_EQUAL = 0.9
-_SAME_QUESTION = 0.7
+# By how many words a message shares with the query. In a large store, some message holds any one by chance.
+_TRUST = (0.6, 0.8, 1.0, 1.15)
+# As shares of the better one's evidence. A change of mind seldom repeats every word of what it changes.
+_ABOUT_EQUAL, _ABOUT_EQUAL_FOR_A_CHANGE = 0.95, 0.55
+_CONTENDERS = 5
+_SAME_QUESTION = 0.7  # the share of the query's worth at which a question asks what the query does
 _EXAMINED_CHARACTERS = 2_000
 
 Held = dict[str, float]
@@ -49,10 +57,21 @@ class Ranked(NamedTuple):
     """The most evidence that any of the related has of its own."""
 
 
+NOTHING = Ranked([], [], True, 0)
+
+
 class _Turn(NamedTuple):
     session: int
     neighbours: dict[int, int]
     """Keys by their distance in turns."""
+
+
+class _Context(NamedTuple):
+    borrowed: float
+    """The worth of the terms that only its neighbours hold."""
+    around: float
+    """That, with all else that its surroundings lend it."""
+    factor: float
 
 
 class _Scored(NamedTuple):
@@ -62,25 +81,28 @@ class _Scored(NamedTuple):
     own: float
     is_related: bool
     asks_the_same: bool
+    text: str
 
 
-def rank(store: Store, evidence: Evidence, selection: Selection, holding_the_query: list[int]) -> Ranked:
-    if not (evidence.holders or evidence.misspelt_holders) or not (admits := selection.admitting(store)):
-        return Ranked([], [], True, 0)
-    sums = _summed_worth(evidence)
+def rank(
+    store: Store, evidence: Evidence, close: dict[int, Closeness], bounds: Bounds, holding_the_query: list[int]
+) -> Ranked:
+    sums, admits = _summed_worth(evidence), bounds.test()
+    if not (sums or close or holding_the_query):
+        return NOTHING
     candidates = sorted(sums, key=sums.__getitem__, reverse=True)
     store.budget.spend()
-    seeds = [*islice(filter(admits, candidates), _POOL), *holding_the_query[: _POOL // 3]]
+    seeds = [*islice(filter(admits, candidates), _POOL), *holding_the_query[: _POOL // 3], *islice(close, _POOL // 2)]
     if evidence.periods:
         seeds += islice((key for key in candidates if _is_in_period(evidence, key) and admits(key)), _POOL // 2)
     pool = {key: turn for key, turn in _with_neighbours(store, seeds).items() if admits(key)}
-    scored = _latest_first_among_equals(_scored(store, evidence, pool))
+    scored = _scored(store, evidence, close, pool)
 
-    answers = [entry for entry in scored if not entry.asks_the_same]
+    answers = _latest_first_among_equals([entry for entry in scored if not entry.asks_the_same])
     # What outranks a related message is related too, or the best answer could be left out of the hits.
     cut = max((place for place, entry in enumerate(answers, 1) if entry.is_related), default=0)
     examined = {entry.key for entry in scored}
-    strong = takewhile(lambda key: sums[key] >= _RELATED, candidates)
+    strong = takewhile(lambda key: sums[key] * _TRUST[1] >= _RELATED, candidates)
     rest = list(islice((key for key in strong if key not in examined and admits(key)), COUNTED)) if cut else []
     return Ranked(
         [entry.key for entry in answers[:cut]]
@@ -112,29 +134,53 @@ def _with_neighbours(store: Store, seeds: list[int]) -> dict[int, _Turn]:
     return pool
 
 
-def _scored(store: Store, evidence: Evidence, pool: dict[int, _Turn]) -> list[_Scored]:
+def _scored(store: Store, evidence: Evidence, close: dict[int, Closeness], pool: dict[int, _Turn]) -> list[_Scored]:
     """The most promising of the pool, best first."""
     held = _terms_held(evidence, set(pool).union(*(turn.neighbours.values() for turn in pool.values())))
-    borrowed = {key: _borrowed(key, turn, held) for key, turn in pool.items()}
     in_session = _worth_by_session(pool, held)
+    contexts = {}
+    for key, turn in pool.items():
+        borrowed = _borrowed(key, turn, held)
+        around = borrowed + _borrowed_meaning(turn, close) + _SESSION_BONUS * in_session[turn.session]
+        contexts[key] = _Context(borrowed, around, _DATE_FACTOR if _is_in_period(evidence, key) else 1)
 
     def promise(key: int) -> float:
-        score = sum(held[key].values()) + borrowed[key] + _SESSION_BONUS * in_session[pool[key].session]
-        return score * _DATE_FACTOR if _is_in_period(evidence, key) else score
+        return (sum(held[key].values()) + close.get(key, FAR).for_rank + contexts[key].around) * contexts[key].factor
 
-    scored, attainable = [], sum(evidence.worth.values())
     promising = sorted(pool, key=promise, reverse=True)[:_POOL]
-    for key, opening, said_at, size in messages.openings(store, promising, _EXAMINED_CHARACTERS):
-        if sentences.is_only_a_lookup(text := fold(opening)):
-            continue
-        held[key] |= {term.token: evidence.worth[term.token] for term in evidence.common if term.text in text}
-        own = sum(held[key].values())
-        trust = _WITHOUT_A_WORD if all(map(evidence.is_a_character, held[key])) else 1
-        is_related = bool(own) and trust * (own + _BORROWED_TOWARDS_RELATED * borrowed[key]) >= _RELATED
-        asks_the_same = is_related and own >= _SAME_QUESTION * attainable and sentences.only_asks(text)
-        score = promise(key) / (1 + _LENGTH_PENALTY * math.log1p(size / _TYPICAL_BYTES))
-        scored.append(_Scored(score, said_at, key, own, is_related, asks_the_same))
-    return sorted(scored, reverse=True)
+    judged = (
+        _judged(evidence, opening, held[opening.key], close.get(opening.key, FAR), contexts[opening.key])
+        for opening in messages.openings(store, promising, _EXAMINED_CHARACTERS)
+    )
+    return sorted(filter(None, judged), reverse=True)
+
+
+def _judged(
+    evidence: Evidence, opening: Opening, held: Held, closeness: Closeness, context: _Context
+) -> _Scored | None:
+    """With its text in view. None if it is itself a lookup, and so answers nothing."""
+    if sentences.is_only_a_lookup(text := fold(opening.text)):
+        return None
+    held = held | {term.token: evidence.worth[term.token] for term in evidence.common if term.text in text}
+    by_words, closeness = sum(held.values()), closeness.of_size(opening.size)
+    own, only_asks = by_words + closeness.for_rank, sentences.only_asks(text)
+
+    support = _trust(evidence, held) * (by_words + _BORROWED_TOWARDS_RELATED * context.borrowed) if held else 0
+    is_related = support + closeness.for_related >= _RELATED
+    asks_the_same = only_asks and is_related and by_words >= _SAME_QUESTION * evidence.whole_worth
+
+    score = (own + context.around) * context.factor * _size_factor(opening.size) * (_ASKING_FACTOR if only_asks else 1)
+    return _Scored(score, opening.said_at, opening.key, own, is_related, asks_the_same, text)
+
+
+def _size_factor(size: int) -> float:
+    terseness = max(0, 1 - size / _TERSE_BYTES)
+    return (1 - _TERSE_PENALTY * terseness) / (1 + _LENGTH_PENALTY * math.log1p(size / _TYPICAL_BYTES))
+
+
+def _trust(evidence: Evidence, held: Held) -> float:
+    words = sum(not evidence.is_a_character(token) for token in held)
+    return _TRUST[min(words, len(_TRUST) - 1)]
 
 
 def _terms_held(evidence: Evidence, wanted: set[int]) -> dict[int, Held]:
@@ -154,6 +200,11 @@ def _borrowed(key: int, turn: _Turn, held: dict[int, Held]) -> float:
     return sum(lent.values())
 
 
+def _borrowed_meaning(turn: _Turn, close: dict[int, Closeness]) -> float:
+    lent = (close[lender].for_rank * _BORROWED[step] for step, lender in turn.neighbours.items() if lender in close)
+    return max(lent, default=0) if close else 0
+
+
 def _worth_by_session(pool: dict[int, _Turn], held: dict[int, Held]) -> dict[int, float]:
     together: dict[int, Held] = defaultdict(dict)
     for key, turn in pool.items():
@@ -162,14 +213,20 @@ def _worth_by_session(pool: dict[int, _Turn], held: dict[int, Held]) -> dict[int
 
 
 def _latest_first_among_equals(best_first: list[_Scored]) -> list[_Scored]:
-    ordered, waiting = [], list(best_first)
+    """Among the first few. Further down, what matches equally matches little, and its time tells nothing."""
+    ordered, waiting = [], best_first[:_CONTENDERS]
     while waiting:
-        best = waiting[0]
-        near = takewhile(lambda entry, best=best: entry.score >= _ABOUT_EQUAL * best.score, waiting)  # type: ignore[misc]
-        equals = [entry for entry in near if entry.own >= _ABOUT_EQUAL * best.own]
+        equals = [entry for entry in waiting if _matches_about_as_well(entry, waiting[0])]
         ordered.append(latest := max(equals, key=lambda entry: entry.said_at))
         waiting.remove(latest)
-    return ordered
+    return ordered + best_first[_CONTENDERS:]
+
+
+def _matches_about_as_well(entry: _Scored, best: _Scored) -> bool:
+    if entry.own >= _ABOUT_EQUAL * best.own and entry.score >= _ABOUT_EQUAL_FOR_A_CHANGE * best.score:
+        return True
+    is_close = min(entry.own / (best.own or 1), entry.score / (best.score or 1)) >= _ABOUT_EQUAL_FOR_A_CHANGE
+    return is_close and sentences.tells_of_a_change(entry.text)
 
 
 def _without_lookups(store: Store, keys: list[int]) -> list[int]:

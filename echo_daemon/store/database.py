@@ -51,7 +51,7 @@ class Store:
         with suppress(FileExistsError):
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
         wal.discard_if_orphaned(self.path)
-        self._identity = identity(self.path)
+        self.identity = identity(self.path)
         self._db = apsw.Connection(str(self.path))
         self.wait_for_locks(patience_ms)
         self.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304")
@@ -114,7 +114,7 @@ class Store:
 
     @property
     def was_replaced(self) -> bool:
-        return identity(self.path) != self._identity
+        return identity(self.path) != self.identity
 
     def run(self, sql: str, *arguments: Any) -> int:
         """Returns the number of rows changed."""

@@ -18,6 +18,7 @@ from echo_daemon.text.tokens import TOKENS_VERSION, WORD_MARK, index_tokens, lib
 
 _WHOLE_WORDS = re.compile(f"{WORD_MARK}([a-z]+)")
 _REBUILD_BATCH_CHARACTERS = 2_000_000
+_SHORTEST_CLIPPED = 5
 
 
 def is_current(store: Store) -> bool:
@@ -87,15 +88,25 @@ def holders(store: Store, token: str) -> list[int]:
     return keys
 
 
+def words_longer_or_shorter(store: Store, word: str, most: int = 8) -> list[str]:
+    """The stored words that begin with this one, or that it begins with: postgres and postgresql."""
+    clipped = [word[:length] for length in range(_SHORTEST_CLIPPED, len(word))]
+    return store.column(
+        """SELECT word FROM words WHERE word IN (SELECT value FROM json_each(?2))
+           UNION ALL SELECT word FROM words WHERE word > ?1 AND word < ?1 || '{' LIMIT ?3""",
+        *(word, json.dumps(clipped), most),
+    )
+
+
 def words_sharing_an_end(store: Store, word: str, *, slack: int) -> list[str]:
-    """The stored words of about this length that begin or end as it does. One typo cannot spoil both ends."""
+    """The stored words of about this length that begin or end as it does. No typo spoils both, not even a swap."""
     found: list[str] = json.loads(
         store.value(
             """SELECT json_group_array(word) FROM (
                    SELECT word FROM words WHERE word >= ?1 AND word < ?1 || '{' AND length(word) BETWEEN ?3 AND ?4
                    UNION ALL
                    SELECT word FROM words WHERE substr(word, -3) = ?2 AND length(word) BETWEEN ?3 AND ?4)""",
-            *(word[: min(3, len(word) - 3)], word[-3:], len(word) - slack, len(word) + slack),
+            *(word[: min(3, len(word) - 4)], word[-3:], len(word) - slack, len(word) + slack),
         )
     )
     return found

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from echo_daemon.core.batches import batched
 from echo_daemon.core.messages import DAY_MS, Kind, Tombstone
-from echo_daemon.store import erasure, index
+from echo_daemon.store import erasure, index, vectors
 from echo_daemon.store.database import Store
 from echo_daemon.text.tokens import index_tokens
 
@@ -124,7 +124,7 @@ def delete(store: Store, keys: list[int]) -> None:
     erasure.owe(store)
     index.ensure(store)
     index.remove(store, keys)
-    store.run(f"DELETE FROM vectors WHERE {_CHOSEN}", json.dumps(keys))
+    vectors.remove(store, keys)
     adjust_count(store, -store.run(f"DELETE FROM messages WHERE {_CHOSEN}", json.dumps(keys)))
 
 
@@ -134,7 +134,7 @@ def replace_text(store: Store, key: int, old: str, new: str) -> None:
     if store.run("UPDATE messages SET text = ? WHERE key = ? AND text = ?", new, key, old):
         index.remove(store, [key])
         index.add(store, {key: index_tokens(new)})
-        store.run("DELETE FROM vectors WHERE key = ?", key)
+        vectors.remove(store, [key])
 
 
 def adjust_count(store: Store, change: int) -> None:

@@ -114,7 +114,11 @@ MIGRATIONS = (
     CREATE TABLE words (word TEXT PRIMARY KEY) STRICT, WITHOUT ROWID;
     CREATE INDEX words_by_ending ON words (substr(word, -3), length(word));
 
-    CREATE TABLE vectors (key INTEGER PRIMARY KEY REFERENCES messages, vector BLOB NOT NULL) STRICT;
+    CREATE TABLE vectors (
+        serial INTEGER PRIMARY KEY,
+        key INTEGER NOT NULL UNIQUE REFERENCES messages,
+        vector BLOB NOT NULL
+    ) STRICT;
 
     ALTER TABLE memories ADD COLUMN project TEXT;
     ALTER TABLE memories ADD COLUMN "always" INTEGER NOT NULL DEFAULT 0;

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from echo_daemon.core.messages import END_OF_TIME
 from echo_daemon.store.database import Store
-from echo_daemon.store.keys import ranges
+from echo_daemon.store.keys import KeyRange, ranges
 
 _LISTED = "(SELECT value FROM json_each(?))"
 _OWN = f"session IN {_LISTED}"
@@ -36,6 +36,23 @@ class Plan(NamedTuple):
         return "terms.rowid" if self.match else "key"
 
 
+class Bounds(NamedTuple):
+    """A selection in terms of keys alone."""
+
+    runs: list[KeyRange]
+    listed: set[int] | None
+    left_out: set[int]
+
+    def test(self) -> Callable[[int], bool]:
+        (first, last), (other_first, other_last) = self.runs[0], self.runs[-1]
+        listed, left_out = self.listed, self.left_out
+        return lambda key: (
+            (first <= key <= last or other_first <= key <= other_last)
+            and (listed is None or key in listed)
+            and key not in left_out
+        )
+
+
 @dataclass(frozen=True)
 class Selection:
     since: int = 0
@@ -56,22 +73,15 @@ class Selection:
     def unfiltered(self) -> "Selection":
         return Selection(except_keys=self.except_keys, except_text=self.except_text)
 
-    def admitting(self, store: Store) -> Callable[[int], bool] | None:
-        """A test for keys, or None if it would admit none."""
+    def bounds(self, store: Store) -> Bounds | None:
+        """None if no key is within them."""
         runs = ranges(store, self.since, self.until)
         listed = None if self.keys is None else set(self.keys)
         if self.sessions is not None:
             sql = f"SELECT json_group_array(key) FROM messages WHERE {self._of_sessions.replace('?', '?1')}"
             in_sessions = set(json.loads(store.value(sql, json.dumps(self.sessions))))
             listed = in_sessions if listed is None else listed & in_sessions
-        if not runs or listed == set():
-            return None
-        (first, last), (other_first, other_last), left_out = runs[0], runs[-1], set(self.except_keys)
-        return lambda key: (
-            (first <= key <= last or other_first <= key <= other_last)
-            and (listed is None or key in listed)
-            and key not in left_out
-        )
+        return Bounds(runs, listed, set(self.except_keys)) if runs and listed != set() else None
 
     def page(
         self, store: Store, plan: Plan, limit: int, *, newest_first: bool, after: Position | None

@@ -20,6 +20,16 @@ _CHINESE = re.compile(f"[{CJK}]")
 _CLAUSES = re.compile(r".+?(?:[,;:!?。\n]+|\.\s|$)", re.S)
 # Stricter than _ASKS, for it judges what was said: 不管多少钱都要审核 tells something.
 _ENDS_IN_ASKING = re.compile(r"(?:\?|[吗呢]|来着)\W*$")
+_CHANGE = re.compile(
+    r"改[成为到用回]|换[成到用回]|调[成到为高低大小]|[提升降加减缩挪延]到|推迟|提前|延期|作废|不再|不用了|从现在|以后都"
+    r"|\b(?:instead|no longer|from now on|after all|scratch that"
+    r"|(?:change|switch|bump|raise|lower|move|reduce|increase|push|postpone)\w* .{0,40}?\bto)\b"
+)
+_ASKING_ABOUT = re.compile(
+    r"(?i)^\W*what (?:did|have) (?:i|we) (?:ever )?(?:say|said|tell you|told you|mention(?:ed)?)"
+    r" (?:about|on|regarding)\b"
+    r"|^我们?(?:上次|之前|以前|当时)?(?:说|提)(?:过|到)?的?|来着"
+)
 _NOT_LETTERS = re.compile(r"\W")
 _GLUE = re.compile(r"\b(?:the|an?|i|we|my|our|to|of|is|was|that|about)\b|[的了我是]")
 LONGEST_ASKING = 200
@@ -60,8 +70,17 @@ def only_asks(folded: str) -> bool:
     return len(terms_of(" ".join(told))) <= 1
 
 
+def tells_of_a_change(folded: str) -> bool:
+    return bool(_CHANGE.search(folded))
+
+
 def have_same_letters(one: str, other: str) -> bool:
     return _NOT_LETTERS.sub("", one) == _NOT_LETTERS.sub("", other)
+
+
+def without_asking_about(text: str) -> str:
+    """ "What did I say about caching?" is about caching, and not about saying. This one takes the text as typed."""
+    return _ASKING_ABOUT.sub("", text).strip() or text
 
 
 def named_subject(folded: str) -> list[Term]:

@@ -3,7 +3,7 @@
 Grams make any substring findable: every 1 and 2 characters of Chinese, every 1 and 3 of anything else. Two
 of anything else are a gram only where no letter from a to z follows, so 27 grams cover them; a prefix query would too,
 but FTS5 merges all its lists before it yields a row.
-Whole words let matches be counted without being read. Stems, also of the parts of identifiers, serve questions.
+Whole words let matches be counted without being read, and stems serve questions. The parts of identifiers are both.
 """
 
 import re
@@ -109,7 +109,7 @@ _common_run_tokens = lru_cache(maxsize=8192)(_run_tokens)
 def index_tokens(text: str) -> str:
     """Some are repeated: FTS5 drops those faster than Python could."""
     folded = fold(text)
-    tokens = [*set(folded), *map(stem, camel_parts(text))]
+    tokens = [*set(folded), *map(_word_tokens, camel_parts(text))]
     for chinese, other in set(runs(folded)):
         if chinese:
             tokens += set(map(add, chinese, chinese[1:]))

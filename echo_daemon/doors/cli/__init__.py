@@ -37,6 +37,7 @@ COMMANDS = {
     "recovery": "recovery:app",
     "recall": "excerpts:app",
     "memory": "memory:app",
+    "meaning": "meaning:app",
 }
 _INTERRUPTED, _PIPE_CLOSED = 130, 141
 

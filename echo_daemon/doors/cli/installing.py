@@ -11,6 +11,7 @@ from echo_daemon.core.config import Config, load_config, locate_config
 from echo_daemon.core.errors import BadRequest
 from echo_daemon.core.files import private_folder
 from echo_daemon.core.notices import Notice
+from echo_daemon.doors.cli import meaning
 from echo_daemon.doors.cli.terminal import DryRun, Json, Yes, call, confirm, local_time, say, styled, voice, write_json
 from echo_daemon.features.memory import inbox
 from echo_daemon.install import checks, plugin, process, remains, rivals
@@ -30,6 +31,7 @@ _PARTS: dict[checks.Part, Notice] = {
     "daemon": Notice("check-daemon"),
     "service": Notice("check-service"),
     "plugin": Notice("check-plugin"),
+    "meaning": Notice("check-meaning"),
     "rival": Notice("check-rival"),
 }
 _UNDER_THE_DETAIL = "\n" + " " * 19
@@ -67,6 +69,8 @@ def setup(
         say(voice("no-service-manager") if service else voice("no-service-wanted"))
     for rival in rivals.notices(config):
         say("", rival)
+    if not dry_run and config.settings.enabled:
+        meaning.offer(config)  # last, so that a download that fails leaves the rest set up
 
 
 def _first_scan(config: Config) -> None:

@@ -11,6 +11,7 @@ from echo_daemon.core.config import load_config
 from echo_daemon.core.errors import Unavailable
 from echo_daemon.core.notices import Notice
 from echo_daemon.doors.cli.terminal import Json, call, local_time, report, say, voice, warn
+from echo_daemon.render import reports
 from echo_daemon.render.voice import Voice
 
 if TYPE_CHECKING:
@@ -62,6 +63,7 @@ def _status_in_words(voice: Voice, status: "Status") -> str:
         voice("status-store", path=status["dataDir"]),
         _messages_line(status),
         voice("status-logs", count=status["logs"], folder=status["sessionsRoot"], pending=status["pendingLogs"]),
+        voice("status-meaning", state=reports.meaning_state(voice, status["meaning"])),
         *([] if status["enabled"] else [voice("status-off")]),
         *_unreadable(status["unreadable"]),
         *(voice("status-newer", path=path) for path in status["newerFormat"]),

@@ -98,11 +98,15 @@ def report(result: Result, as_json: bool, words: Callable[[Voice, Result], str])
         say(words(voice, result))
 
 
-def confirm(question: str) -> None:
+def agrees(question: str) -> bool:
     print(f"{question} [y/N] ", end="", file=sys.stderr, flush=True)
     if not (reply := sys.stdin.readline()) and not sys.stdin.isatty():
         raise BadRequest("nobody-to-confirm")
-    if reply.strip().lower() not in ("y", "yes", "是", "好"):
+    return reply.strip().lower() in ("y", "yes", "是", "好")
+
+
+def confirm(question: str) -> None:
+    if not agrees(question):
         raise typer.Abort
 
 

@@ -60,6 +60,10 @@ def answer_apart(call: Call, config: Config, following: Following) -> bytes:
         return answer(call, context)
 
 
+def answer_with_model(call: Call, config: Config, following: Following) -> bytes:
+    return answer_apart(call, config, following._replace(model="here"))
+
+
 def encoded(id: RequestId, voice: Voice, **outcome: object) -> bytes:
     document = json.dumps({"jsonrpc": "2.0", "id": id, **outcome}, ensure_ascii=False, default=voice.say)
     return document.encode(errors="backslashreplace") + b"\n"

@@ -14,7 +14,7 @@ from echo_daemon.core.processes import PYTHON
 
 _MOST_HELPERS = max(4, os.cpu_count() or 1)
 _IDLE_SECONDS = 30
-_WAITERS = ThreadPoolExecutor(_MOST_HELPERS + 4)  # each only sleeps on a pipe; the four are for helpers of their own
+_WAITERS = ThreadPoolExecutor(_MOST_HELPERS + 8)  # each only sleeps on a pipe; the rest are for background work
 
 Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
@@ -80,9 +80,10 @@ async def alone(function: Callable[Arguments, Result], *arguments: Arguments.arg
 class Pool:
     """A helper for each request at hand, so that none waits for another's."""
 
-    def __init__(self) -> None:
+    def __init__(self, size: int = _MOST_HELPERS, idle_seconds: float = _IDLE_SECONDS) -> None:
+        self._idle_seconds = idle_seconds
         self._idle: dict[Helper, asyncio.TimerHandle] = {}
-        self._room = asyncio.Semaphore(_MOST_HELPERS)
+        self._room = asyncio.Semaphore(size)
 
     async def run(
         self, function: Callable[Arguments, Result], *arguments: Arguments.args, **named: Arguments.kwargs
@@ -92,7 +93,7 @@ class Pool:
             try:
                 return await helper.run(function, *arguments, **named)
             finally:
-                self._idle[helper] = asyncio.get_running_loop().call_later(_IDLE_SECONDS, self._dismiss, helper)
+                self._idle[helper] = asyncio.get_running_loop().call_later(self._idle_seconds, self._dismiss, helper)
 
     def close(self) -> None:
         for helper in list(self._idle):

@@ -10,7 +10,7 @@ from contextlib import ExitStack, closing, suppress
 
 from echo_daemon import __version__
 from echo_daemon.api import table
-from echo_daemon.api.context import Context
+from echo_daemon.api.context import Context, Following
 from echo_daemon.core.budget import Budget, OverBudget
 from echo_daemon.core.errors import Unavailable
 from echo_daemon.core.notices import Notice
@@ -18,8 +18,10 @@ from echo_daemon.doors.daemon import calls
 from echo_daemon.doors.daemon.calls import Call, RequestId
 from echo_daemon.doors.daemon.helpers import Pool
 from echo_daemon.doors.daemon.journal import as_failure
+from echo_daemon.doors.daemon.meaning_workers import MeaningWorkers
 from echo_daemon.doors.daemon.tailer import Tailer
 from echo_daemon.render.voice import Voice, language_of
+from echo_daemon.search.by_meaning import NeedsModel
 from echo_daemon.store.database import Store
 from echo_daemon.text import typos
 from echo_daemon.text.folding import fold
@@ -73,9 +75,12 @@ def _no_constants(name: str) -> None:
 
 class Dispatcher:
     def __init__(self, tailer: Tailer) -> None:
-        self._tailer, self._pool = tailer, Pool()
+        self._tailer, self._pool, self._meaning = tailer, Pool(), MeaningWorkers()
+        self._embedding = asyncio.create_task(self._meaning.keep_embedding(tailer.store, lambda: tailer.config))
 
     def close(self) -> None:
+        self._embedding.cancel()
+        self._meaning.close()
         self._pool.close()
 
     def warm_up(self) -> None:
@@ -128,15 +133,23 @@ class Dispatcher:
             await self._tailer.prepare_for_lookup(_session_of(call.params))
         else:
             self._tailer.notice_changes()
+        following = self._tailer.following()
+        with suppress(NeedsModel):
+            return await self._answer_without_model(call, following)
+        try:
+            return await self._meaning.answer(call, self._tailer.config, following)
+        except Unavailable as error:
+            return await self._answer_without_model(call, following._replace(model=error.notice))
+
+    async def _answer_without_model(self, call: Call, following: Following) -> bytes:
         if call.operation.is_quick:
             with suppress(OverBudget):
-                return self._answer_here(call)
-        following = self._tailer.following()
+                return self._answer_here(call, following)
         if following.config_error and not call.operation.is_quick:
             raise Unavailable.of(following.config_error)
         return await self._pool.run(calls.answer_apart, call, self._tailer.config, following)
 
-    def _answer_here(self, call: Call) -> bytes:
+    def _answer_here(self, call: Call, following: Following) -> bytes:
         with ExitStack() as budgeted:
 
             def open_store() -> Store:
@@ -144,5 +157,5 @@ class Dispatcher:
                 budgeted.enter_context(store.within(Budget(characters=_LOOKUP_CHARACTERS, seconds=_LOOKUP_SECONDS)))
                 return store
 
-            context = Context(self._tailer.config, following=self._tailer.following(), open_store=open_store)
+            context = Context(self._tailer.config, following=following, open_store=open_store)
             return calls.answer(call, context)

@@ -89,6 +89,12 @@ CHINESE = {
         "从 echod export、dsh-memory-echo、ChatGPT、Claude、Gemini 或 DeepSeek 导入你的消息。"
     ),
     "By default, the dsh-memory-echo plugin's database.": "默认是 dsh-memory-echo 插件的数据库。",
+    # Meaning
+    "Search by meaning, with a model that runs on this machine.": "按语义搜索，模型在本机运行。",
+    "Fetch the model, and find messages by what they mean too. It also mends a damaged model.": "获取模型并开启语义搜索；模型损坏时也用它修复。",
+    "Take the model's files from this folder, not its hub.": "从这个文件夹取模型文件，不联网下载。",
+    "Search by words alone, and delete the model and all vectors.": "只按字面搜索，并删除模型和所有向量。",
+    "Whether it is on, and how many messages wait for it.": "查看是否已开启，以及还有多少消息等待处理。",
     # Recovery
     "Carry a conversation into a new one.": "把对话带到新会话。",
     "Pack a session and print its code.": "打包一个会话，并输出它的恢复码。",
