@@ -8,7 +8,7 @@ such that 1 makes a message related, and it adds up over terms and wordings.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,7 +16,7 @@ from echo_daemon.search.exact import Exact
 from echo_daemon.store import index, messages
 from echo_daemon.store.database import Store
 from echo_daemon.store.selection import Selection
-from echo_daemon.text import sentences, stopwords, typos
+from echo_daemon.text import glossary, sentences, stopwords, typos
 from echo_daemon.text.dates import Calendar, Period
 from echo_daemon.text.folding import fold, locate
 from echo_daemon.text.terms import Term, subject_runs, terms_of
@@ -26,6 +26,7 @@ _KIND_WEIGHT = {"word": 1.0, "pair": 0.5, "character": 0.6}  # a Chinese word is
 _STRADDLING_PAIR = 0.3
 _FRAMING_WORD = 0.15
 _MISSPELT = 0.8
+_TRANSLATED = 0.7
 
 _FOR_THE_WHOLE_WORDING = 1.8
 _FOR_A_UNIQUE_TERM = 0.4
@@ -35,6 +36,13 @@ _QUERY_AMONG_OTHERS, _OTHER_WORDING = 0.37, 0.42
 _MOST_TERMS = 96
 _POSTINGS_BUDGET = 6_000
 _POSTINGS_A_CHARACTER = 1  # of a budget
+
+
+class Posting(NamedTuple):
+    token: str
+    holders: list[int]
+    worth: float
+    """To each of them."""
 
 
 class _Wording(NamedTuple):
@@ -80,6 +88,8 @@ class Evidence:
         self.worth = self._worth_of_terms()
         """By token."""
         self.whole_worth = sum(self.worth.values())
+        self.translations = list(self._translations()) if len(wordings) == 1 else []
+        """Messages that have the glossary's other word for one. That can rank them, but not make them related."""
 
     @property
     def highlights(self) -> list[str]:
@@ -87,12 +97,11 @@ class Evidence:
         telling = [term for term in terms if term.kind != "character"] or terms
         return [term.root for term in telling[:_MOST_TERMS]] + self._spellings
 
-    def postings(self) -> Iterable[tuple[str, list[int], float]]:
-        """Each token with messages that hold it, and what it is worth to each of them."""
+    def postings(self) -> Iterator[Posting]:
         for token, keys in self.holders.items():
-            yield token, keys, self.worth[token]
+            yield Posting(token, keys, self.worth[token])
         for token, keys in self.misspelt_holders.items():
-            yield token, keys, self.worth[token] * _MISSPELT
+            yield Posting(token, keys, self.worth[token] * _MISSPELT)
 
     def is_a_character(self, token: str) -> bool:
         return self._terms[token].kind == "character"
@@ -149,6 +158,25 @@ class Evidence:
         if not typos.is_rare(frequency):
             return [other for other in close if typos.is_rare(index.frequency(self._store, stem(other)))]
         return close + index.words_longer_or_shorter(self._store, word)
+
+    def _translations(self) -> Iterator[Posting]:
+        folded = fold(self._typed)
+        for token in list(self._terms)[:_MOST_TERMS]:
+            if not (listed := glossary.equivalents(token, folded)):
+                continue
+            word, others = listed
+            parts = [token] if word.isascii() else [*pairs(word), *word]
+            keys = set().union(*map(self._holders_of_word, others)).difference(self.holders.get(token, ()))
+            self._store.budget.spend(_POSTINGS_A_CHARACTER * len(keys))
+            yield Posting(
+                token, sorted(keys, reverse=True), _TRANSLATED * sum(self.worth.get(part, 0) for part in parts)
+            )
+
+    def _holders_of_word(self, word: str) -> set[int]:
+        tokens = [stem(word)] if word.isascii() else pairs(word)
+        if keys := set.intersection(*(set(self._holders_of(token)) for token in tokens)):
+            self._spellings.append(word)
+        return keys
 
     def _worth_of_terms(self) -> dict[str, float]:
         size, worth = messages.count(self._store), defaultdict[str, float](float)

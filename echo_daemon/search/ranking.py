@@ -11,11 +11,12 @@ Nothing here depends on how many results are wanted, so pages and buckets agree.
 
 import math
 from collections import defaultdict
+from collections.abc import Iterable
 from itertools import islice, takewhile
 from typing import NamedTuple
 
 from echo_daemon.search.by_meaning import FAR, Closeness
-from echo_daemon.search.evidence import Evidence
+from echo_daemon.search.evidence import Evidence, Posting
 from echo_daemon.search.results import COUNTED
 from echo_daemon.store import messages
 from echo_daemon.store.database import Store
@@ -39,6 +40,7 @@ _TRUST = (0.6, 0.8, 1.0, 1.15)
 # As shares of the better one's evidence. A change of mind seldom repeats every word of what it changes.
 _ABOUT_EQUAL, _ABOUT_EQUAL_FOR_A_CHANGE = 0.95, 0.55
 _CONTENDERS = 5
+_ABOUT_AS_CLOSE = 0.75
 _SAME_QUESTION = 0.7  # the share of the query's worth at which a question asks what the query does
 _EXAMINED_CHARACTERS = 2_000
 
@@ -70,7 +72,7 @@ class _Context(NamedTuple):
     borrowed: float
     """The worth of the terms that only its neighbours hold."""
     around: float
-    """That, with all else that its surroundings lend it."""
+    """That, with all else that only bears on its rank."""
     factor: float
 
 
@@ -87,7 +89,10 @@ class _Scored(NamedTuple):
 def rank(
     store: Store, evidence: Evidence, close: dict[int, Closeness], bounds: Bounds, holding_the_query: list[int]
 ) -> Ranked:
-    sums, admits = _summed_worth(evidence), bounds.test()
+    by_words, translated, admits = _summed(evidence.postings()), _summed(evidence.translations), bounds.test()
+    sums = (
+        by_words | {key: by_words.get(key, 0) + worth for key, worth in translated.items()} if translated else by_words
+    )
     if not (sums or close or holding_the_query):
         return NOTHING
     candidates = sorted(sums, key=sums.__getitem__, reverse=True)
@@ -96,13 +101,13 @@ def rank(
     if evidence.periods:
         seeds += islice((key for key in candidates if _is_in_period(evidence, key) and admits(key)), _POOL // 2)
     pool = {key: turn for key, turn in _with_neighbours(store, seeds).items() if admits(key)}
-    scored = _scored(store, evidence, close, pool)
+    scored = _scored(store, evidence, close, translated, pool)
 
     answers = _latest_first_among_equals([entry for entry in scored if not entry.asks_the_same])
-    # What outranks a related message is related too, or the best answer could be left out of the hits.
-    cut = max((place for place, entry in enumerate(answers, 1) if entry.is_related), default=0)
+    cut = _end_of_the_related(answers, close)
     examined = {entry.key for entry in scored}
-    strong = takewhile(lambda key: sums[key] * _TRUST[1] >= _RELATED, candidates)
+    enough = _RELATED / _TRUST[1]
+    strong = (key for key in takewhile(lambda key: sums[key] >= enough, candidates) if by_words.get(key, 0) >= enough)
     rest = list(islice((key for key in strong if key not in examined and admits(key)), COUNTED)) if cut else []
     return Ranked(
         [entry.key for entry in answers[:cut]]
@@ -114,10 +119,24 @@ def rank(
     )
 
 
-def _summed_worth(evidence: Evidence) -> dict[int, float]:
+def _end_of_the_related(answers: list[_Scored], close: dict[int, Closeness]) -> int:
+    """What outranks a related message is related too, or the best answer could be left out of the hits.
+
+    So is a contender that is about as close in meaning as the first is: it may say the same in the other language.
+    """
+    cut = max((place for place, entry in enumerate(answers, 1) if entry.is_related), default=0)
+    if cut and (first := close.get(answers[0].key)):
+        while cut < min(_CONTENDERS, len(answers)):
+            if close.get(answers[cut].key, FAR).for_rank < _ABOUT_AS_CLOSE * first.for_rank:
+                break
+            cut += 1
+    return cut
+
+
+def _summed(postings: Iterable[Posting]) -> dict[int, float]:
     """In whole-list steps, which are several times as fast as a loop over the keys."""
     sums: dict[int, float] = {}
-    for _, holders, worth in evidence.postings():
+    for _, holders, worth in postings:
         shared = {key: sums[key] + worth for key in sums.keys() & holders}
         sums.update(dict.fromkeys(holders, worth))
         sums.update(shared)
@@ -134,7 +153,9 @@ def _with_neighbours(store: Store, seeds: list[int]) -> dict[int, _Turn]:
     return pool
 
 
-def _scored(store: Store, evidence: Evidence, close: dict[int, Closeness], pool: dict[int, _Turn]) -> list[_Scored]:
+def _scored(
+    store: Store, evidence: Evidence, close: dict[int, Closeness], translated: dict[int, float], pool: dict[int, _Turn]
+) -> list[_Scored]:
     """The most promising of the pool, best first."""
     held = _terms_held(evidence, set(pool).union(*(turn.neighbours.values() for turn in pool.values())))
     in_session = _worth_by_session(pool, held)
@@ -142,7 +163,9 @@ def _scored(store: Store, evidence: Evidence, close: dict[int, Closeness], pool:
     for key, turn in pool.items():
         borrowed = _borrowed(key, turn, held)
         around = borrowed + _borrowed_meaning(turn, close) + _SESSION_BONUS * in_session[turn.session]
-        contexts[key] = _Context(borrowed, around, _DATE_FACTOR if _is_in_period(evidence, key) else 1)
+        contexts[key] = _Context(
+            borrowed, around + translated.get(key, 0), _DATE_FACTOR if _is_in_period(evidence, key) else 1
+        )
 
     def promise(key: int) -> float:
         return (sum(held[key].values()) + close.get(key, FAR).for_rank + contexts[key].around) * contexts[key].factor

@@ -23,7 +23,7 @@ from echo_daemon.doors.daemon.tailer import Tailer
 from echo_daemon.render.voice import Voice, language_of
 from echo_daemon.search.by_meaning import NeedsModel
 from echo_daemon.store.database import Store
-from echo_daemon.text import typos
+from echo_daemon.text import glossary, typos
 from echo_daemon.text.folding import fold
 
 MAX_REQUEST_BYTES = 2**20
@@ -90,6 +90,7 @@ class Dispatcher:
                 operation.request_type.model_rebuild()
         fold("硬盤")
         typos.close_to("warm", [])
+        glossary.equivalents("", "")
 
     async def converse(self, reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(ConnectionError, asyncio.CancelledError):
