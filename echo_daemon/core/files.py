@@ -62,19 +62,19 @@ def is_locked(path: Path) -> bool:
         return True
 
 
-def identity(path: Path) -> tuple[int, int] | None:
+def identity(path: Path | str) -> tuple[int, int] | None:
     """What tells a file or folder from another that took its name. None if there is none."""
     try:
-        status = path.stat()
+        status = os.stat(path)
     except OSError:
         return None
     return status.st_dev, status.st_ino
 
 
-def revision(path: Path) -> tuple[int, int, int] | None:
+def revision(path: Path | str) -> tuple[int, int, int] | None:
     """A value that changes whenever the file does. None if there is no file."""
     try:
-        status = path.stat()
+        status = os.stat(path)
     except OSError:
         return None
     return status.st_ino, status.st_size, status.st_mtime_ns

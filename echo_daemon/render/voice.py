@@ -10,7 +10,7 @@ A phrase under `code@door` takes the place of `code` at that door, so that a pag
 
 import os
 from dataclasses import dataclass
-from string import Formatter
+from typing import NamedTuple
 
 from echo_daemon.core.notices import Door, Language, Notice, Prose
 from echo_daemon.render.catalogue import PHRASES
@@ -30,26 +30,33 @@ def language_of_environment() -> Language:
 
 
 @dataclass(frozen=True)
-class Voice(Formatter):
+class Voice:
     language: Language = "en"
     door: Door = "socket"
 
     def __call__(self, code: str, /, **arguments: object) -> str:
         english, chinese = PHRASES.get(f"{code}@{self.door}") or PHRASES[code]
-        return self.vformat(chinese if self.language == "zh" else english, (), arguments)
+        fields = {name: value if isinstance(value, str) else _Field(self, value) for name, value in arguments.items()}
+        return (chinese if self.language == "zh" else english).format_map(fields)
 
     def say(self, prose: Prose) -> str:
         """It also serves as a JSON encoder's `default`."""
         return prose if isinstance(prose, str) else self(prose.code, **prose.arguments)
 
-    def format_field(self, value: object, format_spec: str) -> str:
+
+class _Field(NamedTuple):
+    voice: Voice
+    value: object
+
+    def __format__(self, spec: str) -> str:
+        voice, value = self
         if isinstance(value, Notice):
-            return self.say(value)
+            return voice.say(value)
         if isinstance(value, list):
-            between = _BETWEEN_CLAUSES if format_spec.lower() == "clauses" else _BETWEEN_ITEMS
-            joined = between[self.language].join(self.format_field(item, "") for item in value)
-            return joined[:1].upper() + joined[1:] if format_spec == "Clauses" else joined
-        if "|" in format_spec:
-            one, several = format_spec.split("|")
+            between = _BETWEEN_CLAUSES if spec.lower() == "clauses" else _BETWEEN_ITEMS
+            joined = between[voice.language].join([format(_Field(voice, item)) for item in value])
+            return joined[:1].upper() + joined[1:] if spec == "Clauses" else joined
+        if "|" in spec:
+            one, several = spec.split("|")
             return (one if value == 1 else several).replace("#", f"{value:,}")
-        return format(value, format_spec)
+        return format(value, spec)

@@ -1,5 +1,6 @@
 """Exact matches: what a plain scan of the folded text would find. The index narrows, and a substring test decides."""
 
+from functools import lru_cache
 from itertools import chain, zip_longest
 
 from echo_daemon.store.database import Store
@@ -20,7 +21,7 @@ class Exact:
         is_few = selection.keys is not None or (
             selection.sessions is not None and len(selection.sessions) <= _FEW_SESSIONS
         )
-        self._plan = Plan("", tuple(pieces)) if is_few else _plan(pieces)
+        self._plan = Plan("", tuple(pieces)) if is_few else _plan(tuple(pieces))
 
     def page(self, limit: int, *, newest_first: bool = True, after: Position | None = None) -> list[Position]:
         if (asked := (limit, newest_first, after)) not in self._pages:
@@ -30,7 +31,7 @@ class Exact:
         return self._pages[asked]
 
     def count(self, at_most: int) -> int:
-        return self.selection.count(self._store, self._parts(), at_most)
+        return self.selection.count_matching(self._store, self._parts(), at_most)
 
     def keys(self) -> list[int]:
         """In no order."""
@@ -47,7 +48,8 @@ class Exact:
         return [Plan(proof if is_alone else f"{proof} AND {match}"), Plan(f"({match}) NOT ({proof})", unproven)]
 
 
-def _plan(pieces: list[str]) -> Plan:
+@lru_cache(maxsize=1)  # a lookup asks about the same pieces several times
+def _plan(pieces: tuple[str, ...]) -> Plan:
     likeliest_rare_first = sorted(pieces, key=lambda piece: (piece in stopwords.ENGLISH, -len(piece)))
     queries = {piece: substring_query(piece) for piece in likeliest_rare_first}
     in_turn = zip_longest(*(terms for terms, _ in queries.values()))  # grams of different pieces coincide least

@@ -46,6 +46,9 @@ class Found(NamedTuple):
         return bool(self.keys) and self.strength > _CLEARLY_BETTER * other.strength
 
 
+_NONE = Found([], set(), [], True, 0, [], [])
+
+
 class _Askings(NamedTuple):
     repeats: list[int]
     lookups: list[int]
@@ -78,12 +81,14 @@ class Finder:
         """Both in one way, so that a faded exact match is not hidden behind live ones that are only related."""
         if self._live_and_faded is None:
             live, faded = self.selection.between(live_since), self.selection.between(until=live_since)
-            live_exact, faded_exact = self._exact(live), self._exact(faded)
-            if self._is_answered_by(live_exact) or self._is_answered_by(faded_exact):
-                self._live_and_faded = live_exact, faded_exact
-            else:
-                self._live_and_faded = self._ranked(live_exact), self._ranked(faded_exact)
+            self._live_and_faded = (self.find(live), _NONE) if faded.is_empty(self._store) else self._both(live, faded)
         return self._live_and_faded
+
+    def _both(self, *selections: Selection) -> tuple[Exact | Found, Exact | Found]:
+        live, faded = map(self._exact, selections)
+        if self._is_answered_by(live) or self._is_answered_by(faded):
+            return live, faded
+        return self._ranked(live), self._ranked(faded)
 
     def find(self, selection: Selection) -> Exact | Found:
         exact = self._exact(selection)
@@ -139,16 +144,15 @@ class Finder:
 
     def _ranked(self, exact: Exact) -> Found:
         selection = exact.selection
-        if selection.since >= selection.until:
-            return Found([], set(), [], True, 0, [], [])
         if self._request.exact:
             return self._holding_any_wording(selection)
         repeats, lookups = set(self._askings.repeats), set(self._askings.lookups)
-        holding = (
-            [] if self._askings.is_unheard_of else [key for key in self._keys_in_order(exact) if key not in lookups]
-        )
-        if not self.is_question and len(self._wordings) == 1:
+        if len(self._wordings) == 1 and not self.is_question:
+            holding = [key for _, key in exact.page(_FIRST_PAGE)]
             repeats = set(holding)  # or they would have been the answer
+        else:
+            found = [] if self._askings.is_unheard_of else self._keys_in_order(exact)
+            holding = [key for key in found if key not in lookups]
         answers = [key for key in holding if key not in repeats]
         ranked = self._rank(selection.without([*repeats, *lookups]), answers)
         # Other wordings compete with the query. Without any, what holds the very words comes first.

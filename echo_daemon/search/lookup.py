@@ -4,7 +4,6 @@ Every answer says what it could not see, a hit too. While logs are unread, no mi
 """
 
 import os
-from dataclasses import replace
 
 from echo_daemon.core.config import Settings
 from echo_daemon.core.messages import now_ms
@@ -65,7 +64,7 @@ class _Lookup:
             return None
         if not (project := scope.project_named_in(self._store, self._request.query)):
             return None
-        narrowed = finder.narrowed(replace(self._chosen, sessions=project.sessions), project.rest)
+        narrowed = finder.narrowed(self._chosen._replace(sessions=project.sessions), project.rest)
         if outcome := self._found_or_faded(narrowed):
             outcome[1].append(Notice("only-in-project", name=project.name))
         return outcome

@@ -28,6 +28,7 @@ from echo_daemon.text.folding import fold
 
 _RELATED = 1.0
 _POOL = 30
+_SIFTED = 50  # of the rest, those that anyone pages to are checked for being lookups themselves
 _BORROWED = {-2: 0.25, -1: 0.35, 1: 0.35, 2: 0.25}  # by the lender's distance in turns
 _BORROWED_TOWARDS_RELATED = 0.5
 _LENGTH_PENALTY, _TYPICAL_BYTES = 0.08, 150  # a long paste holds many terms by chance
@@ -253,7 +254,7 @@ def _matches_about_as_well(entry: _Scored, best: _Scored) -> bool:
 
 
 def _without_lookups(store: Store, keys: list[int]) -> list[int]:
-    openings = messages.openings(store, keys, sentences.LONGEST_ASKING + 1) if keys else []
+    openings = messages.openings(store, keys[:_SIFTED], sentences.LONGEST_ASKING + 1) if keys else []
     lookups = {opening.key for opening in openings if sentences.is_only_a_lookup(opening.text.lower())}
     return [key for key in keys if key not in lookups]
 

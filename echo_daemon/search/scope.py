@@ -2,7 +2,6 @@
 
 import os
 import re
-from dataclasses import replace
 from typing import NamedTuple
 
 from echo_daemon.core.errors import BadRequest
@@ -62,7 +61,7 @@ def searchable(store: Store, request: EchoRequest, calendar: Calendar) -> Select
     if request.days and not request.days_are_width:
         chosen = chosen.between(calendar.now - int(request.days * DAY_MS))
     if request.session and chosen.sessions and sessions.have_copies(store, chosen.sessions):
-        chosen = replace(chosen, with_inherited=True)
+        chosen = chosen._replace(with_inherited=True)
     return _without_present_question(store, chosen, request) if leaves_out_present_question(request) else chosen
 
 
@@ -78,7 +77,7 @@ def _without_present_question(store: Store, selection: Selection, request: EchoR
     ):
         selection = selection.without([present.key])
         if len(present.text) < _LONGEST_REPEATED_QUESTION and is_question(fold(present.text)):
-            selection = replace(selection, except_text=present.text)
+            selection = selection._replace(except_text=present.text)
     return selection
 
 

@@ -7,10 +7,10 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import apsw
 
@@ -28,6 +28,8 @@ _STEPS_BETWEEN_CHECKS = 2_000  # of SQLite's virtual machine: well under a milli
 _NEARLY_FULL_BYTES = 2**20
 _WRITE_ERRORS = (apsw.SQLITE_IOERR_WRITE, apsw.SQLITE_IOERR_SHMSIZE, apsw.SQLITE_IOERR_TRUNCATE)
 
+T = TypeVar("T")
+
 
 class Store:
     def __init__(
@@ -36,6 +38,7 @@ class Store:
         """The budget is for opening, which may mean migrating."""
         self.folder, self.path = folder, folder / file_name
         self.budget = UNLIMITED
+        self._of_this_snapshot: dict[object, Any] | None = None
         try:
             with locked(private_folder(folder)):  # the switch to WAL does not wait for a process that is doing the same
                 self._connect(patience_ms)
@@ -146,10 +149,20 @@ class Store:
     def reading(self) -> Iterator[None]:
         """One snapshot for several queries."""
         self.run("BEGIN")
+        self._of_this_snapshot = {}
         try:
             yield
         finally:
+            self._of_this_snapshot = None
             self._roll_back()
+
+    def once_a_snapshot(self, read: Callable[["Store", int, int], T], first: int, second: int) -> T:
+        """Within `reading`, the same question has the same answer."""
+        known = {} if self._of_this_snapshot is None else self._of_this_snapshot
+        if (question := (read, first, second)) not in known:
+            known[question] = read(self, first, second)
+        answer: T = known[question]
+        return answer
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -30,6 +30,10 @@ def newest_first(store: Store) -> list[Job]:
     return [Job._make((*plain, Notice.from_stored(note) if note else None)) for *plain, note in rows]
 
 
+def is_any_open(store: Store) -> bool:
+    return bool(store.value("SELECT 1 FROM export_jobs WHERE state IN ('waiting', 'running') LIMIT 1"))
+
+
 def is_known(store: Store, path: str, revision: str) -> bool:
     return bool(store.value("SELECT 1 FROM export_jobs WHERE path = ? AND revision = ?", path, revision))
 

@@ -85,7 +85,7 @@ def bury(store: Store, tombstones: Iterable[Tombstone]) -> int:
 
 
 def is_reconciled(store: Store) -> bool:
-    return bool((store.state("forgotten_file") or str(None)) == str(revision(store.folder / FILE_NAME)))
+    return bool((store.state("forgotten_file") or str(None)) == str(revision(f"{store.folder}/{FILE_NAME}")))
 
 
 def reconcile(store: Store) -> None:

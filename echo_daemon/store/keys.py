@@ -45,7 +45,10 @@ def time_of(key: int) -> int:
 
 def ranges(store: Store, since: int, until: int) -> list[KeyRange]:
     """The keys of exactly the messages with since <= said_at < until. A run that has none of them is left out."""
-    since, until = max(since, 0), min(until, END_OF_TIME)
+    return store.once_a_snapshot(_ranges, max(since, 0), min(until, END_OF_TIME))
+
+
+def _ranges(store: Store, since: int, until: int) -> list[KeyRange]:
     if since >= until:
         return []
     found = []

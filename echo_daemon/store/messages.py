@@ -98,18 +98,18 @@ def tombstones_for(store: Store, keys: list[int]) -> list[Tombstone]:
 
 def surroundings(store: Store, keys: list[int], turns: int, since: int = 0) -> list[Surroundings]:
     """The messages next to each in its session, leaving out those said before `since`."""
-    rows = store.rows(
-        """SELECT seed.key, seed.session,
-               (SELECT json_group_array(key) FROM (
+    rows = store.value(
+        """SELECT json_group_array(json_array(seed.key, seed.session,
+               json((SELECT json_group_array(key) FROM (
                    SELECT key FROM messages WHERE session = seed.session AND said_at >= ?3
-                   AND (said_at, key) < (seed.said_at, seed.key) ORDER BY said_at DESC, key DESC LIMIT ?2)),
-               (SELECT json_group_array(key) FROM (
+                   AND (said_at, key) < (seed.said_at, seed.key) ORDER BY said_at DESC, key DESC LIMIT ?2))),
+               json((SELECT json_group_array(key) FROM (
                    SELECT key FROM messages WHERE session = seed.session
-                   AND (said_at, key) > (seed.said_at, seed.key) ORDER BY said_at, key LIMIT ?2))
+                   AND (said_at, key) > (seed.said_at, seed.key) ORDER BY said_at, key LIMIT ?2)))))
            FROM json_each(?1) AS chosen CROSS JOIN messages AS seed ON seed.key = chosen.value""",
         *(json.dumps(keys), turns, since),
     )
-    return [Surroundings(key, session, json.loads(before), json.loads(after)) for key, session, before, after in rows]
+    return list(map(Surroundings._make, json.loads(rows)))
 
 
 def first_of_session(store: Store, session: int, since: int) -> list[int]:

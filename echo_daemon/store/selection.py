@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 from echo_daemon.core.messages import END_OF_TIME
@@ -53,8 +52,7 @@ class Bounds(NamedTuple):
         )
 
 
-@dataclass(frozen=True)
-class Selection:
+class Selection(NamedTuple):
     since: int = 0
     until: int = END_OF_TIME
     sessions: list[int] | None = None
@@ -65,13 +63,17 @@ class Selection:
     except_text: str | None = None
 
     def between(self, since: int = 0, until: int = END_OF_TIME) -> "Selection":
-        return replace(self, since=max(self.since, since), until=min(self.until, until))
+        return self._replace(since=max(self.since, since), until=min(self.until, until))
 
     def without(self, keys: list[int]) -> "Selection":
-        return replace(self, except_keys=(*self.except_keys, *keys))
+        return self._replace(except_keys=(*self.except_keys, *keys)) if keys else self
 
     def unfiltered(self) -> "Selection":
         return Selection(except_keys=self.except_keys, except_text=self.except_text)
+
+    def is_empty(self, store: Store) -> bool:
+        """Whether nothing was said in its period."""
+        return not ranges(store, self.since, self.until)
 
     def bounds(self, store: Store) -> Bounds | None:
         """None if no key is within them."""
@@ -90,16 +92,16 @@ class Selection:
         if after:
             period = self.between(until=after.said_at + 1) if newest_first else self.between(after.said_at)
             beyond = f"(said_at, key) {'<' if newest_first else '>'} ({after.said_at:d}, {after.key:d})"
-        source, arguments = self._source(plan, needs_rows=True)
+        source, arguments = self._from_and_where(plan, needs_rows=True)
         order = f"{plan.rowid} {'DESC' if newest_first else 'ASC'}"
         sql = f"SELECT said_at, key {source} AND {beyond} ORDER BY {order} LIMIT {limit:d}"
         found = [row for run in ranges(store, period.since, period.until) for row in store.rows(sql, *run, *arguments)]
         return [Position(*row) for row in sorted(found, reverse=newest_first)[:limit]]
 
-    def count(self, store: Store, plans: list[Plan], at_most: int) -> int:
+    def count_matching(self, store: Store, plans: list[Plan], at_most: int) -> int:
         total, runs = 0, ranges(store, self.since, self.until)
         for plan in plans:
-            source, arguments = self._source(plan)
+            source, arguments = self._from_and_where(plan)
             sql = f"SELECT count(*) FROM (SELECT 1 {source} LIMIT ?{len(arguments) + 3})"
             for run in runs:
                 if total < at_most:
@@ -110,7 +112,7 @@ class Selection:
         """In no order."""
         found: list[int] = []
         for plan in plans:
-            source, arguments = self._source(plan)
+            source, arguments = self._from_and_where(plan)
             for run in ranges(store, self.since, self.until):
                 found += json.loads(store.value(f"SELECT json_group_array({plan.rowid}) {source}", *run, *arguments))
         return found
@@ -137,7 +139,7 @@ class Selection:
             conditions.append(("holds_all(text, ?)", " ".join(rest)))
         return conditions
 
-    def _source(self, plan: Plan, *, needs_rows: bool = False) -> tuple[str, list[object]]:
+    def _from_and_where(self, plan: Plan, *, needs_rows: bool = False) -> tuple[str, list[object]]:
         """FROM and WHERE. The first two parameters are left for a range of keys."""
         conditions, tables = self._conditions(plan), "messages"
         if plan.match:

@@ -50,8 +50,13 @@ class _FoldedCharacters(dict[int, str]):
         parts = unicodedata.normalize("NFKD", unicodedata.normalize("NFKD", chr(code)).casefold())
         bare = unicodedata.normalize("NFC", "".join(part for part in parts if not _is_accent(part)))
         self[code] = folded = "".join(_simplify(part) if part >= "\u3400" else part for part in bare)
+        if not folded or _DECOMPOSED.match(folded):
+            _SHRINKING.add(chr(code))
         return folded
 
+
+_SHRINKING: set[str] = set()
+"""The characters met so far that folding drops, or joins to the one before."""
 
 _FOLDED = _FoldedCharacters()
 
@@ -82,7 +87,8 @@ def locate(pieces: list[str], text: str, most: int = 200) -> list[tuple[int, int
                 break
             spans.append((start, start + len(piece)))
             start = folded.find(piece, start + len(piece))
-    if not text.isascii() and (len(folded) != len(text) or any(len(_FOLDED[ord(one)]) != 1 for one in set(text))):
+    # At the same length, things have moved only if something shrank to make up for what grew.
+    if len(folded) != len(text) or (_SHRINKING and not _SHRINKING.isdisjoint(text)):
         spans = _unfolded(spans, text)
     merged: list[tuple[int, int]] = []
     for start, end in sorted(spans):

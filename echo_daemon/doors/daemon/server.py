@@ -29,6 +29,7 @@ def serve(config: Config) -> None:
         except BlockingIOError:
             raise Failure("already-serving", folder=config.data_dir) from None
         config.lock.write_text(str(os.getpid()))
+        sys.modules.setdefault("rich", None)  # type: ignore[arg-type]  # or structlog loads 4 MB of it, for nothing
         sys.setswitchinterval(_THREAD_TURN_SECONDS)
         asyncio.run(_run(config))
 

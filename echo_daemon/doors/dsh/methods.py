@@ -1,17 +1,18 @@
 """The socket methods that are the plugin's own. They may change in any release."""
 
 import hashlib
+from collections.abc import Callable
 from typing import Any
 
 from echo_daemon import api
 from echo_daemon.api.context import Context
 from echo_daemon.api.operation import Operation
 from echo_daemon.core.requests import Model, Request, Text
-from echo_daemon.doors.dsh import commands
 from echo_daemon.doors.dsh.instructions import Injection, Instructions
-from echo_daemon.features.memory import migration
+from echo_daemon.features.memory import inbox
 from echo_daemon.render.model import memories_to_inject
 from echo_daemon.sources.dsh.events import is_human
+from echo_daemon.store import export_jobs
 from echo_daemon.store.memories import Entry
 
 
@@ -36,7 +37,7 @@ def turn(context: Context, request: TurnRequest) -> Instructions:
     matched = api.memory.match(context, api.memory.MatchRequest(text="\n".join(typed)))
     if fresh := [entry for entry in matched["entries"] if _mark(entry) not in request.seen]:
         result["inject"] = Injection(kind="echo-memory", text=memories_to_inject(fresh), marks=list(map(_mark, fresh)))
-    if migration.has_work(context.store, context.config):
+    if export_jobs.is_any_open(context.store) or inbox.new_zips(context.store, context.config):
         result["migrate"] = True
     return result
 
@@ -45,7 +46,13 @@ def _mark(entry: Entry) -> str:
     return hashlib.sha256(f"{entry['key']}\0{entry['value']}".encode()).hexdigest()[:12]
 
 
+def _slash_commands() -> Callable[[Context, Any], Instructions]:
+    from echo_daemon.doors.dsh import commands  # they run in a helper, so the daemon need not hold them
+
+    return commands.run
+
+
 METHODS: dict[str, Operation[Any, Any]] = {
     "dsh_turn": Operation("dsh_turn", lambda: turn, "What to add to a message that the human typed.", is_quick=True),
-    "dsh_command": Operation("dsh_command", lambda: commands.run, "Run a slash command.", "removes"),
+    "dsh_command": Operation("dsh_command", _slash_commands, "Run a slash command.", "removes"),
 }

@@ -126,10 +126,6 @@ def _open_job(store: Store, id: int) -> Job | None:
     return next((job for job in jobs(store) if job.id == id and job.is_open), None)
 
 
-def has_work(store: Store, config: Config) -> bool:
-    return any(job.is_open for job in export_jobs.newest_first(store)) or bool(inbox.new_zips(store, config))
-
-
 def notice_inbox(store: Store, config: Config) -> None:
     inbox.discard_abandoned(store, config)
     for path in filter(is_whole_zip, inbox.new_zips(store, config)):
