@@ -1,10 +1,8 @@
 import os
-import pty
 import re
 import subprocess
 import sys
 import tomllib
-from contextlib import suppress
 from pathlib import Path
 
 import pytest
@@ -15,19 +13,10 @@ from echo_daemon.core.config import Settings
 from echo_daemon.doors import cli
 from support.home import ECHOD
 from support.logs import DAY, now
+from support.secrets import api_key
+from support.terminal import on_a_terminal
 
 ROOT = Path(__file__).parent.parent
-
-
-def on_a_terminal(home, *arguments):
-    ours, theirs = pty.openpty()
-    with subprocess.Popen([ECHOD, *arguments], env=home.env, stdout=theirs, stderr=theirs):
-        os.close(theirs)
-        output = b""
-        with suppress(OSError), open(ours, "rb", buffering=0) as screen:
-            while chunk := screen.read(4096):
-                output += chunk
-    return output.decode()
 
 
 def test_each_outcome_has_its_exit_status(home):
@@ -113,6 +102,12 @@ def test_a_lookup_through_the_daemon_loads_nothing_heavy(home):
         imports = home.run("query", "x", PYTHONPROFILEIMPORTTIME="1").stderr
     assert "typer" in imports
     assert not re.findall(r"\| +(structlog|watchdog|mcp|apsw|rich|re2|asyncio)$", imports, re.M)
+
+
+def test_trying_redaction_prints_what_would_be_stored_and_stores_nothing(home):
+    home.configure('[redaction]\npatterns = ["EMP-[0-9]+"]')
+    done = home.run("secrets", "--try", stdin=f"\ufeff用 {api_key()} 试试\nbadge EMP-12")
+    assert (done.stdout, home.data.exists()) == ("用 [REDACTED:api-key] 试试\nbadge [REDACTED:custom]", False)
 
 
 def test_version_and_completion(home):

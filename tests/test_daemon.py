@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from echo_daemon.api.table import OPERATIONS
 from echo_daemon.doors.dsh.methods import METHODS
-from support.home import Client, texts, until
+from support.home import Client, children, texts, until
 from support.logs import DAY, Log, now, typed
 
 
@@ -143,10 +143,6 @@ def test_a_large_backlog_is_unavailable_until_read_and_leaves_no_workers(home):
         daemon.settle()
         assert (daemon.echo("absent")["miss"], daemon.call("status")["messages"]) == ("not-found", 6000)
         until(lambda: not children(daemon.process.pid))
-
-
-def children(pid):
-    return [line for line in os.popen("ps -A -o ppid=").read().split() if line == str(pid)]
 
 
 def test_the_config_is_followed_while_serving(home):

@@ -1,5 +1,7 @@
 """Texts to vectors of unit length, on one core."""
 
+import re
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import ctranslate2
@@ -12,11 +14,14 @@ from echo_daemon.meaning import model
 
 Vectors = NDArray[np.float32]
 
-# The model was trained on 128 tokens, two of which mark the ends. A longer text is read in passages: its first few,
-# and its last, since the request in a long paste is at one end or the other.
-_PASSAGE_TOKENS = 126
-_FIRST_PASSAGES = 3
-READ_AT_THE_START, READ_AT_THE_END = 2_400, 800  # characters; more than those passages can hold
+_MOST_TOKENS = 126  # the model was trained on 128, two of which mark the ends
+
+# A longer message is read in passages, short ones, for a sentence is lost in the mean of too many others. Only its
+# start and its end are read, since the request in a long paste is at one or the other.
+_PASSAGE_TOKENS = 48
+_TOKENS_AT_THE_START, _TOKENS_AT_THE_END = 512, 128
+READ_AT_THE_START, READ_AT_THE_END = 4_000, 1_000  # characters; more than those tokens can hold
+_SENTENCE_END = re.compile(r"(?<=[。！？\n])|(?<=[.!?] )")
 
 _START, _END, _UNKNOWN = 0, 2, 3
 _BATCH_TOKENS = 384  # a larger batch falls out of the processor's cache
@@ -29,15 +34,22 @@ class Encoder:
 
     def of_queries(self, texts: list[str]) -> Vectors:
         """A row for each."""
-        return self._encoded([self._ids(text)[:_PASSAGE_TOKENS] for text in texts])
+        return self._encoded([self._ids(text)[:_MOST_TOKENS] for text in texts])
 
     def of_messages(self, texts: list[str]) -> list[Vectors]:
         """For each, a row for each of its passages."""
-        passages = {text: _passages(self._ids(text)) for text in texts}
+        passages = {text: self._passages(text) for text in dict.fromkeys(texts)}
         vectors = self._encoded([passage for own in passages.values() for passage in own])
         ends = np.cumsum([len(own) for own in passages.values()])
         by_text = dict(zip(passages, np.split(vectors, ends[:-1]), strict=True))
         return [by_text[text] for text in texts]
+
+    def _passages(self, text: str) -> list[list[int]]:
+        if len(whole := self._ids(text)) <= _MOST_TOKENS:
+            return [whole]
+        passages = list(_joined(map(self._ids, _SENTENCE_END.split(text))))
+        start = next(batched(passages, len, _TOKENS_AT_THE_START))
+        return start + next(batched(reversed(passages[len(start) :]), len, _TOKENS_AT_THE_END), [])
 
     def _ids(self, text: str) -> list[int]:
         """The model numbers the pieces from one higher than their file does, and has its own unknown."""
@@ -54,11 +66,17 @@ class Encoder:
         return of_unit_length(vectors)
 
 
-def _passages(ids: list[int]) -> list[list[int]]:
-    if len(ids) > (_FIRST_PASSAGES + 1) * _PASSAGE_TOKENS:
-        ids = ids[: _FIRST_PASSAGES * _PASSAGE_TOKENS] + ids[-_PASSAGE_TOKENS:]
-    count = max(1, -(-len(ids) // _PASSAGE_TOKENS))
-    return [ids[len(ids) * part // count : len(ids) * (part + 1) // count] for part in range(count)]
+def _joined(sentences: Iterable[list[int]]) -> Iterator[list[int]]:
+    """As many whole sentences at a time as fit a passage. One that is longer is cut."""
+    passage: list[int] = []
+    for sentence in sentences:
+        for start in range(0, len(sentence), _PASSAGE_TOKENS):
+            part = sentence[start : start + _PASSAGE_TOKENS]
+            if len(passage) + len(part) > _PASSAGE_TOKENS:
+                yield passage
+                passage = []
+            passage += part
+    yield passage
 
 
 def of_unit_length(vectors: Vectors) -> Vectors:

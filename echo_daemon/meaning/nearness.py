@@ -30,12 +30,13 @@ class Nearness:
         """Take up what was added. If any was removed, read them all again."""
         if (edition := (store.identity, vectors.edition(store))) != self._edition:
             self._clear(edition)
-        if not (added := vectors.added_since(store, self._last_serial)):
-            return
-        serials, keys, blobs = zip(*added, strict=True)
+        if added := vectors.added_since(store, self._last_serial):
+            self._last_serial = added[-1][0]
+            self.add([key for _, key, _ in added], [blob for _, _, blob in added])
+
+    def add(self, keys: list[int], blobs: list[bytes]) -> None:
         packed = np.frombuffer(b"".join(blobs), np.uint8).reshape(-1, packing.PACKED_BYTES)
         passages = [len(blob) // packing.PACKED_BYTES for blob in blobs]
-        self._last_serial = serials[-1]
         self._keys = np.concatenate((self._keys, np.repeat(np.array(keys, np.int64), passages)))
         self._packed = np.concatenate((self._packed, packed))
         self._signs = np.hstack((self._signs, packing.signs(packed)))

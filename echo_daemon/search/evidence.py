@@ -24,15 +24,17 @@ from echo_daemon.text.tokens import camel_parts, pairs, stem
 
 _KIND_WEIGHT = {"word": 1.0, "pair": 0.5, "character": 0.6}  # a Chinese word is a pair and two characters
 _STRADDLING_PAIR = 0.3
-_FRAMING_WORD = 0.15
+_FRAMING_WORD, _GENERIC_WORD = 0.15, 0.4
 _MISSPELT = 0.8
 _TRANSLATED = 0.7
 
 _FOR_THE_WHOLE_WORDING = 1.8
 _FOR_A_UNIQUE_TERM = 0.4
-_KEYWORDS_ALONE = 1.25  # people and models add keywords in case they help, so fewer of them need to match
-_QUERY_AMONG_OTHERS, _OTHER_WORDING = 0.37, 0.42
+_KEYWORDS = 1.25  # people and models add keywords in case they help, so fewer of them need to match
+_QUERY_AMONG_OTHERS, _OTHERS_TOGETHER = 0.33, 0.67
+_BLEND, _BEST_OTHER_WORDING, _THE_QUERY_ITSELF = 0.2, 0.44, 0.58  # towards being related
 
+LONGEST_NAMED_WORD = 40
 _MOST_TERMS = 96
 _POSTINGS_BUDGET = 6_000
 _POSTINGS_A_CHARACTER = 1  # of a budget
@@ -85,7 +87,8 @@ class Evidence:
         """Single characters whose lists are too long to be worth reading. They are looked for in candidates' text."""
         self._spellings: list[str] = []
         self._frequency = self._read_postings()
-        self.worth = self._worth_of_terms()
+        self._worth_alone = list(map(self._worth_within, self._wordings))
+        self.worth = self._blended_worth()
         """By token."""
         self.whole_worth = sum(self.worth.values())
         self.translations = list(self._translations()) if len(wordings) == 1 else []
@@ -103,6 +106,16 @@ class Evidence:
         for token, keys in self.misspelt_holders.items():
             yield Posting(token, keys, self.worth[token] * _MISSPELT)
 
+    def support(self, held: dict[str, float]) -> float:
+        """For being related. Wordings that miss must not drown out one that matches well, so the best has its own say."""
+        if len(self._wordings) == 1:
+            return sum(held.values())
+        strength = {token: worth / self.worth[token] for token, worth in held.items()}
+        query, *others = (
+            sum(share * worth.get(token, 0) for token, share in strength.items()) for worth in self._worth_alone
+        )
+        return _BLEND * sum(held.values()) + max(_THE_QUERY_ITSELF * query, _BEST_OTHER_WORDING * max(others))
+
     def is_a_character(self, token: str) -> bool:
         return self._terms[token].kind == "character"
 
@@ -117,7 +130,7 @@ class Evidence:
         elsewhere = Selection(except_keys=tuple(self._ignored))
         absent = (word for word in found[: 4 * most] if not Exact(self._store, [word], elsewhere).count(1))
         spans = (span for word in islice(absent, most) for span in locate([word], self._typed, most=1))
-        return [self._typed[start:end][:40] for start, end in spans]
+        return [self._typed[start:end][:LONGEST_NAMED_WORD] for start, end in spans]
 
     def _read_postings(self) -> dict[str, int]:
         """Returns how many messages hold each token."""
@@ -178,28 +191,33 @@ class Evidence:
             self._spellings.append(word)
         return keys
 
-    def _worth_of_terms(self) -> dict[str, float]:
-        size, worth = messages.count(self._store), defaultdict[str, float](float)
-        for wording in self._wordings:
-            weights = {
-                term.token: self._importance(term, wording) * _rarity(self._frequency[term.token], size)
-                for term in wording.terms
-            }
-            whole = sum(weights.values())
-            for token, weight in weights.items():
-                own = _FOR_THE_WHOLE_WORDING * weight / whole + _FOR_A_UNIQUE_TERM * weight
-                worth[token] += own * self._say_of(wording)
-        return worth
+    def _worth_within(self, wording: _Wording) -> dict[str, float]:
+        """By token, as if this were the only wording."""
+        size = messages.count(self._store)
+        weights = {
+            term.token: self._importance(term, wording) * _rarity(self._frequency[term.token], size)
+            for term in wording.terms
+        }
+        for_each_unit = _FOR_THE_WHOLE_WORDING / (sum(weights.values()) or 1) + _FOR_A_UNIQUE_TERM
+        leniency = 1 if wording.is_sentence else _KEYWORDS
+        return {token: weight * for_each_unit * leniency for token, weight in weights.items()}
 
-    def _say_of(self, wording: _Wording) -> float:
+    def _blended_worth(self) -> dict[str, float]:
         if len(self._wordings) == 1:
-            return 1 if wording.is_sentence else _KEYWORDS_ALONE
-        return _QUERY_AMONG_OTHERS if wording is self._query else _OTHER_WORDING
+            return self._worth_alone[0]
+        worth, others = defaultdict[str, float](float), len(self._wordings) - 1
+        for place, alone in enumerate(self._worth_alone):
+            say = _OTHERS_TOGETHER / math.sqrt(others) if place else _QUERY_AMONG_OTHERS
+            for token, own in alone.items():
+                worth[token] += say * own
+        return worth
 
     def _importance(self, term: Term, wording: _Wording) -> float:
         """Most pairs that occur nowhere straddle two words. One that stands alone is a word."""
-        if wording.is_sentence and term.text in stopwords.FRAMING:
-            return _FRAMING_WORD
+        if term.text in stopwords.FRAMING:
+            return _FRAMING_WORD if wording.is_sentence else _GENERIC_WORD * _KIND_WEIGHT[term.kind]
+        if term.text in stopwords.GENERIC:
+            return _GENERIC_WORD * _KIND_WEIGHT[term.kind]
         straddles = term.kind == "pair" and not self._frequency[term.token] and term.text not in wording.chinese_runs
         return _KIND_WEIGHT[term.kind] * (_STRADDLING_PAIR if straddles else 1)
 

@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple
 
 from echo_daemon.search.by_meaning import Meaning
-from echo_daemon.search.evidence import Evidence
+from echo_daemon.search.evidence import LONGEST_NAMED_WORD, Evidence
 from echo_daemon.search.exact import Exact
 from echo_daemon.search.query import EchoRequest
 from echo_daemon.search.ranking import NOTHING, Ranked, rank
@@ -95,6 +95,9 @@ class Finder:
         return exact if self._is_answered_by(exact) else self._ranked(exact)
 
     def unknown_words(self) -> list[str]:
+        """After a miss."""
+        if len(self._pieces) == 1 and self._pieces[0].isascii() and self._pieces[0].isalnum():
+            return [self._query.strip()[:LONGEST_NAMED_WORD]]  # no message holds it, or there would be no miss
         return self._evidence.unknown_words() if self._wordings else []
 
     def _exact(self, selection: Selection) -> Exact:
@@ -106,7 +109,8 @@ class Finder:
         if not self._pieces or self._request.exact:
             return True
         keys = [key for _, key in exact.page(_FIRST_PAGE)]
-        return len(keys) == _FIRST_PAGE or not all(sentences.only_asks(text) for _, text in self._openings(keys))
+        openings = (text for key in keys for _, text in self._openings([key]))  # the first nearly always settles it
+        return len(keys) == _FIRST_PAGE or not all(map(sentences.only_asks, openings))
 
     def _openings(self, keys: list[int]) -> list[tuple[int, str]]:
         """Folded, and long enough to tell an asking by."""

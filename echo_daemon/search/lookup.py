@@ -94,7 +94,7 @@ class _Lookup:
             clauses.append(Notice("present-question-left-out"))
         if self._request.wordings:
             clauses.append(Notice("try-other-words") if self._request.also else Notice("try-also"))
-        if words := finder.unknown_words():
+        if not self._request.exact and (words := finder.unknown_words()):
             clauses.append(Notice("words-occur-nowhere", words=words))
         return clauses
 

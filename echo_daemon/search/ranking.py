@@ -40,9 +40,10 @@ _DATE_FACTOR = 2.0
 _TRUST = (0.6, 0.8, 1.0, 1.15)
 # As shares of the better one's evidence. A change of mind seldom repeats every word of what it changes.
 _ABOUT_EQUAL, _ABOUT_EQUAL_FOR_A_CHANGE = 0.95, 0.55
+_ABOUT_EQUAL_IN_CONTEXT = 0.8
 _CONTENDERS = 5
 _ABOUT_AS_CLOSE = 0.75
-_SAME_QUESTION = 0.7  # the share of the query's worth at which a question asks what the query does
+_SAME_QUESTION = 0.5  # the share of the query's worth at which a question asks what the query does
 _EXAMINED_CHARACTERS = 2_000
 
 Held = dict[str, float]
@@ -189,7 +190,9 @@ def _judged(
     by_words, closeness = sum(held.values()), closeness.of_size(opening.size)
     own, only_asks = by_words + closeness.for_rank, sentences.only_asks(text)
 
-    support = _trust(evidence, held) * (by_words + _BORROWED_TOWARDS_RELATED * context.borrowed) if held else 0
+    support = (
+        _trust(evidence, held) * (evidence.support(held) + _BORROWED_TOWARDS_RELATED * context.borrowed) if held else 0
+    )
     is_related = support + closeness.for_related >= _RELATED
     asks_the_same = only_asks and is_related and by_words >= _SAME_QUESTION * evidence.whole_worth
 
@@ -247,7 +250,7 @@ def _latest_first_among_equals(best_first: list[_Scored]) -> list[_Scored]:
 
 
 def _matches_about_as_well(entry: _Scored, best: _Scored) -> bool:
-    if entry.own >= _ABOUT_EQUAL * best.own and entry.score >= _ABOUT_EQUAL_FOR_A_CHANGE * best.score:
+    if entry.own >= _ABOUT_EQUAL * best.own and entry.score >= _ABOUT_EQUAL_IN_CONTEXT * best.score:
         return True
     is_close = min(entry.own / (best.own or 1), entry.score / (best.score or 1)) >= _ABOUT_EQUAL_FOR_A_CHANGE
     return is_close and sentences.tells_of_a_change(entry.text)

@@ -33,6 +33,13 @@ CHINESE_WEAK = frozenset(
     "在有和与及或也都就还又很太最不没这那个些一么之其把被给让对从向于为以而但要会能可说过着得地到来去上下中里们请几用做想叫"
 )
 
+# These say what is wanted of a subject ("postgres version"), and its answer often does without them.
+GENERIC = frozenset(
+    """approach config configuration convention detail details issue option plan policy problem setting settings setup
+    solution strategy value version way""".split()
+    + [part for word in "规则 版本 方案 配置 设置 策略 规范 约定 方式 办法 做法 原因".split() for part in (word, *word)]
+)
+
 # These usually frame a question ("what was my opinion on…") and are seldom in its answer, so they count for little.
 FRAMING = frozenset(
     """opinion opinions view views thought thoughts think instruction instructions preference preferences requirement

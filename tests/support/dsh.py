@@ -99,7 +99,7 @@ class Dsh:
 
 
 @contextmanager
-def real_dsh(home, *plugins):
+def real_dsh(home, *plugins, **env):
     workspace, driver, patch = home.path / "project", home.path / "driver.sock", home.path / "test.patch.yml"
     workspace.mkdir(exist_ok=True)
     driver.unlink(missing_ok=True)
@@ -121,7 +121,7 @@ def real_dsh(home, *plugins):
                 model="deepseek-flash",
                 base_url=f"http://127.0.0.1:{model.server_port}",
                 api_key="dummy",
-                env={"HOME": home.env["HOME"], "PATH": os.defpath, "DSH_TELEMETRY_DISABLED": "1"},
+                env={"HOME": home.env["HOME"], "PATH": os.defpath, "DSH_TELEMETRY_DISABLED": "1", **env},
                 patches=(str(patch),),
             ) as harness:
                 yield Dsh(harness, model, driver)

@@ -38,6 +38,11 @@ def in_english():
         raise type(error)(Voice().say(error.notice)) from error
 
 
+def children(pid):
+    listed = subprocess.run(["ps", "-A", "-o", "pid=,ppid="], capture_output=True, text=True, check=True).stdout
+    return [int(child) for child, parent in map(str.split, listed.splitlines()) if int(parent) == pid]
+
+
 def texts(answer):
     return [hit["text"] for hit in answer["hits"]]
 

@@ -1,8 +1,11 @@
 """`echod ui`, and a headless Chromium to look at it with."""
 
+import http.client
+import json
 import shutil
 import subprocess
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
+from urllib.parse import urlsplit
 
 from playwright.sync_api import sync_playwright
 
@@ -18,6 +21,14 @@ def served(home):
             yield process.stdout.readline().strip()
         finally:
             process.kill()
+
+
+def posting(url, operation, arguments, language):
+    address = urlsplit(url)
+    headers = {"Authorization": f"Bearer {address.fragment.removeprefix('token=')}", "Accept-Language": language}
+    with closing(http.client.HTTPConnection(address.netloc)) as connection:
+        connection.request("POST", f"/api/{operation}", json.dumps(arguments), headers)
+        return json.load(connection.getresponse())
 
 
 @contextmanager
