@@ -12,19 +12,21 @@ from typing import Any
 import re2
 
 from echo_daemon.errors import BadRequest
-from echo_daemon.redaction import bare, named, prose, syntax, vendors
-from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, Rule, Span, captured, compiled
+from echo_daemon.redaction.bare import EVERY_LONG_RUN
+from echo_daemon.redaction.catalogue import RULES
+from echo_daemon.redaction.patterns import compiled
+from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, LONG_RUN_LENGTH, Rule, Span, captured
 from echo_daemon.text.display import well_formed
 
-RULES_VERSION = 1
+RULES_VERSION = 2
 """Raise this when the rules catch more. Stored rows are then redacted again."""
 
 CUSTOM = "custom"
-RULES = (*vendors.RULES, *syntax.RULES, *named.RULES, *prose.RULES, *bare.RULES)
 MARKER_OPENING = "[REDACTED:"
 MARKER = re.compile(rf"\[REDACTED:({'|'.join(sorted({CUSTOM, *(rule.kind for rule in RULES)}))})\]")
 _BY_LITERAL = [rule for rule in RULES if rule.trigger != LONG_RUN]
 _BY_LONG_RUN = [rule for rule in RULES if rule.trigger == LONG_RUN]
+_RANKS = {rule: rank for rank, rule in enumerate(RULES)}
 _COUNTED = re.compile(r"\{[1-9][0-9]*(?:,[0-9]*)?\}")
 _VISIBLE = re.compile(f"[^{HIDDEN}]+")
 
@@ -59,8 +61,9 @@ def _triggers() -> tuple[Any, Any]:
 
 def _triggered(text: str) -> list[Rule]:
     (literal, long_run), encoded = _triggers(), text.encode()
-    rules = [_BY_LITERAL[index] for index in literal.Match(encoded) or ()]
-    return rules + _BY_LONG_RUN if long_run.Match(encoded) else rules
+    indexes = literal.Match(encoded)
+    rules = [_BY_LITERAL[index] for index in indexes] if indexes else []
+    return rules + _BY_LONG_RUN if len(text) >= LONG_RUN_LENGTH and long_run.Match(encoded) else rules
 
 
 class Redactor:
@@ -79,9 +82,9 @@ class Redactor:
             text = redacted
 
     def _find(self, text: str, triggered: list[Rule]) -> Iterator[tuple[Span, str]]:
-        rules = sorted(triggered, key=RULES.index)
+        rules = sorted(triggered, key=_RANKS.__getitem__)
         if self._strict:
-            rules.append(bare.EVERY_LONG_RUN)
+            rules.append(EVERY_LONG_RUN)
         for rule in rules:
             for span in rule.find(text, compiled(rule.pattern).finditer(text)):
                 yield span, rule.kind

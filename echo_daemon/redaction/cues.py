@@ -1,52 +1,69 @@
-"""What the words around a value call it, in either language: a credential, or something harmless."""
+"""What the words around a value call it, in either language: a credential, or something harmless.
+
+The nearest word wins. The patterns that are plain strings here suit both engines.
+"""
 
 import re
 from collections.abc import Iterator
 
+from echo_daemon.redaction.patterns import any_of, regex, verbose
 from echo_daemon.redaction.rule import HIDDEN, Matches
 
-_PASSWORD_WORDS = (
-    r"pass(?:word|wd|phrase|code)s?|pwd|p/?w|(?:require|store|key)?pass|psk|creds|credentials?"
-    r"|htpasswd|add_user|securestring"
-)
-_PASSWORD_ZH = r"密码|密碼|口令|暗号|账密|帐密|授权码|解锁码|提取码"
-_KEY_WORDS = r"secrets?|tokens?|keys?|apikey|appkey|auth|bearer|cookies?|pat|sk|ak"
-_KEY_ZH = r"密钥|秘钥|私钥|密匙|密鑰|金鑰|令牌|凭证|凭据|憑證|加签"
-_LOGIN_WORDS = r"log ?in|logged in|sign in|unlock|authenticat[a-z]+"
-_LOGIN_ZH = r"鉴权|认证|登录|登陆|登入|账号|帐号|签名"
+PASSWORD_WORD = verbose(r"""
+      (?i: pas{1,3}(?:w[or]{1,2}[dt]|wd|[ ]?phrase|code)s? | pwd | (?:require|store|key|root|db)pass )\b
+    | (?:\b|_) (?i: pass | p/?w | psw | pword | psk | pin | mima )\b | [a-z]Pass\b
+    | 密[码碼] | 口令 | 暗号 | (?:授权|解锁|提取|访问|验证|安全)码 | パスワード
+""")
+KEY_WORD = verbose(r"""
+      (?i: secrets? | tokens? | (?:api|app|access)key | bearer | cookies? | credentials? )\b
+    | (?:\b|_) (?i: keys? | auth | pat | sk | ak | creds )\b | [a-z]Key\b
+    | [密秘私]钥 | 密匙 | [密金]鑰 | 令牌 | 凭[证据] | 憑證 | 加签
+""")
+LOGIN_WORD = verbose(r"""
+      \b (?i: log(?:ged)?[ ]?in | sign[ ]?in | unlock | authenticat[a-z]+ | wi-?fi | ssid )\b
+    | 鉴权 | 认证 | 登[录陆入] | [账帐][号密] | 签名 | 无线网 | 热点
+""")
+ANY_CREDENTIAL_WORD = f"{PASSWORD_WORD}|{KEY_WORD}|{LOGIN_WORD}"
 
-ANY_CUE_TRIGGER = (
-    rf"(?i)(?:{_PASSWORD_WORDS}|pin|{_KEY_WORDS}|{_LOGIN_WORDS})\b"
-    rf"|{_PASSWORD_ZH}|{_KEY_ZH}|{_LOGIN_ZH}"
-)
+_MORE_OF_A_NAME = r"[./-][a-z]{2} | [+/][A-Za-z0-9+/]{12} | 学"
+NAME_GOES_ON = regex(_MORE_OF_A_NAME)
+"""After a credential word, this makes it a part of something else: `password-policy.pdf`, base64, 密码学."""
 
+PASSWORD_CUE = regex(rf"(?:{PASSWORD_WORD}) (?!{_MORE_OF_A_NAME})")
+KEY_CUE = regex(rf"(?:{KEY_WORD}) (?!{_MORE_OF_A_NAME})")
+_ANY_CUE = regex(rf"(?:{ANY_CREDENTIAL_WORD}) (?!{_MORE_OF_A_NAME})")
 
-def _either(english: str, chinese: str, unless: str = "[a-z]") -> re.Pattern[str]:
-    """English words, also as a part of an identifier. `\\b` would see no boundary beside Chinese."""
-    return re.compile(rf"(?:(?<![A-Za-z])|(?=[A-Z][a-z])|(?<=[a-z])(?=[A-Z]))(?i:{english})(?!{unless})|{chinese}")
+_DIGESTS = """
+    sha-?[0-9]*(?:sum)?s? md5(?:sum)? blake[23][bs]? crc[0-9]* hash(?:es|ed)? digests? checksums? etag
+    integrity h1 fingerprint thumbprint base64(?=,)
+"""
+_IDS = """
+    [ug]uid (?:[kcot]|tx|app|open|union)?ids? trace(?:parent|id)? span nonce serial cursor job order request txn?
+    transaction tenant device ticket invoice sku
+"""
+_REVISIONS = r"""
+    commits? rev(?:ision)? revert merged? git\s[a-z-]+ tag branch version build release image container
+    layer pod blob tree block
+"""
+_PUBLIC_KEYS = r"""
+    address wallet contract pub(?:lic|lishable)?[\s_-]?(?:keys?)? ssh-[a-z0-9]+ nistp[0-9]+
+    (?:host|cache|idempotency|primary|site)[\s_-]?key
+"""
+_IN_CHINESE = """
+    哈希 散列 摘要 校验 指纹 提交 版本 分支 编号 单号 流水号 序列号 订单 公钥 容器 镜像 请求号 交易 地址 链路 主键
+    租户 设备 工单 区块 合约 错误码 状态码 手机号
+"""
+LABEL = regex(rf"""
+    (?: (?<![A-Za-z]) | (?=[A-Z][a-z]) | (?<=[a-z])(?=[A-Z]) )   # a word, or a part of a name in camel case
+    (?i:{any_of(_DIGESTS + _IDS + _REVISIONS + _PUBLIC_KEYS)}) (?![a-z])
+    | {any_of(_IN_CHINESE)}
+""")
+"""A word that calls a value harmless."""
 
-
-def _cue(english: str, chinese: str) -> re.Pattern[str]:
-    """Not the start of a longer name: `password_policy.pdf` and `TokenStore` introduce no credential."""
-    return _either(english, chinese, unless="[a-z]|[_./-][a-z]{3}|[A-Z][a-z]{3,}(?![A-Za-z0-9@#!%*&_-]*[0-9])")
-
-
-PASSWORD_CUE = _cue(f"{_PASSWORD_WORDS}|pin", _PASSWORD_ZH)
-KEY_CUE = _cue(_KEY_WORDS, _KEY_ZH)
-ANY_CUE = _cue(f"{_PASSWORD_WORDS}|{_KEY_WORDS}|{_LOGIN_WORDS}", f"{_PASSWORD_ZH}|{_KEY_ZH}|{_LOGIN_ZH}")
-LABEL = _either(
-    r"sha-?[0-9]*(?:sum)?s?|md5(?:sum)?|blake[23][bs]?|crc[0-9]*|hash(?:es|ed)?|digests?|checksums?|etag|integrity|h1"
-    r"|fingerprint|thumbprint|[ug]uid|(?:[kcot]|tx)?ids?|appid|trace(?:parent|id)?|span|commits?|rev(?:ision)?|revert|merged?"
-    r"|git [a-z-]+|tag|branch|version|build|release|image|container|layer|pod|job|order|request|txn?|transaction"
-    r"|nonce|address|serial|blob|tree|cursor|pub(?:lic|lishable)?[ _-]?(?:keys?)?"
-    r"|(?:host|cache|idempotency|primary|site)[ _-]?key|ssh-[a-z0-9]+|nistp[0-9]+|base64(?=,)",
-    r"哈希|散列|摘要|校验|指纹|提交|版本|分支|编号|单号|流水号|序列号|订单|公钥|容器|镜像|请求号|交易|地址|链路|主键",
-)
-LABEL_REACH, LONG_LABEL_REACH = 24, 60
-_ADDRESS_BEFORE = re.compile(rf"(?:://|\\|/[\w.]+\?)[!#-&(-~{HIDDEN}]*$")
-_PUBLIC_BLOCK = re.compile(
-    r"-----BEGIN [A-Z0-9 ]{0,20}(?:CERTIFICATE|PUBLIC KEY|SIGNATURE|PARAMETERS)[A-Z ]*-----[^-]*"
-)
+_DIGEST_LABELS = ("sha256:", "sha256=", "sha512:", "sha1:", "md5:", "h1:", "_id=", 'checksum = "')
+_LONGEST_ADDRESS = 200
+_ADDRESS_SO_FAR = regex(rf"(?: :// | \\ | /[\w.]+\? ) [!#-&(-~{HIDDEN}]*+ \Z")
+_PUBLIC_BLOCK = regex(r"-----BEGIN[ ] [A-Z0-9 ]{0,20} (?:CERTIFICATE|PUBLIC[ ]KEY|SIGNATURE|PARAMETERS) [A-Z ]* ----- [^-]*")
 
 
 def last_before(pattern: re.Pattern[str], text: str, end: int, reach: int) -> int:
@@ -54,15 +71,24 @@ def last_before(pattern: re.Pattern[str], text: str, end: int, reach: int) -> in
     return max((match.end() for match in pattern.finditer(text, max(0, end - reach), end)), default=-1)
 
 
+def has_digest_label(text: str, start: int) -> bool:
+    """A short cut for `is_called_harmless`, since lock files and logs have such a value on every line."""
+    return text.endswith(_DIGEST_LABELS, 0, start)
+
+
 def is_called_harmless(text: str, start: int, reach: int) -> bool:
-    return last_before(LABEL, text, start, reach) >= max(last_before(ANY_CUE, text, start, reach), 0)
+    label = last_before(LABEL, text, start, reach)
+    return label >= 0 and not _ANY_CUE.search(text, label, start)
 
 
 def is_in_address(text: str, start: int) -> bool:
-    return bool(_ADDRESS_BEFORE.search(text, max(0, start - 200), start + 2))
+    """Inside a URL or a Windows path."""
+    before = text[max(0, start - _LONGEST_ADDRESS) : start + len("//")]
+    return bool(_ADDRESS_SO_FAR.search(before, before.rfind(" ") + 1))
 
 
 def outside_public_blocks(text: str, matches: Matches) -> Iterator[re.Match[str]]:
+    """The matches that are not inside a certificate, a public key or a signature."""
     blocks = _PUBLIC_BLOCK.finditer(text)
     block = next(blocks, None)
     for match in matches:

@@ -1,54 +1,64 @@
 """Values that stand under a credential's name: in env files, JSON, YAML, TOML, XML, URLs, headers, flags and code.
 
-The name says how much doubt the value gets. Under `password`, any literal goes; under `key`, only a random one.
+The name says how much doubt the value gets:
+
+- Under `password` or `secret`, any literal goes. What stays is code, a label on a form, or a word such as `required`.
+- Under `token` or `api_key`, a value goes if it is random or has a number in it.
+- Under `key` or `session`, which name all sorts of things, only a long random value goes.
 """
 
-import re
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from echo_daemon.redaction.rule import Matches, Rule, Span
-from echo_daemon.redaction.values import (
-    PUBLIC_PREFIX,
-    UUID,
-    is_path,
-    is_placeholder,
-    is_random,
-    is_technical_term,
-    word_share,
-)
+from echo_daemon.redaction.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder, is_technical_term
+from echo_daemon.redaction.passwords import SHORTEST_PASSWORD, Likeness, likeness
+from echo_daemon.redaction.patterns import any_of, regex, verbose
+from echo_daemon.redaction.randomness import UUID, is_random, word_share
+from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span
+from echo_daemon.redaction.values import Value, value_at
+from echo_daemon.redaction.vocabulary import NOT_PASSWORDS
+
+_LONGEST_NAME = 60
+_LONG_VALUE = 512  # names inside a longer value are not read again, or a long run of them would take quadratic time
+_SHORTEST_LITERAL = 3
+_SHORTEST_TOKEN, _SHORTEST_NUMERIC_TOKEN, _SHORTEST_UNNAMED_KEY = 8, 12, 16  # shorter ones are counts and ids
+_LEAST_WORD_SHARE_OF_WORDING = 0.6
+_MOST_WORD_SHARE_OF_A_TOKEN = 0.3
 
 _SUFFIX = r"(?:[_.-]?(?:[0-9]{1,2}|prod|dev|test|staging|old|new|value|base|b64|base64|hex|data|str|string))?"
-_LINK = (
-    r"""(?:[\\"'`\]*]*[ \t]*(?:=>|:=|[=:：＝])[ \t]*"""  # name = value
-    r"""|["'],[ \t]*"""  # set("name", value)
-    r"""|["']?>"""  # <name>value
-    r"""|["']?,?\s+["']?value["']?[ \t]*[=:][ \t]*"""  # name: …, value: …
-    r"""|[ \t]*:[ \t]*&?(?:str|string|String)[ \t]*=[ \t]*"""  # name: str = value
-    r"""|\()"""  # setName(value)
-)
-_VALUE = re.compile(
-    r"""(?:[rbu@]?(?P<quote>\\*["'`])(?P<quoted>[^\n]{0,4096}?)(?<!\\)(?P=quote)|[“‘「](?P<curly>[^\n”’」]{0,200})[”’」]"""
-    r"""|["'`]?(?P<bare>[!#-&(-_a-~]+))"""
-)
-_END_OF_BARE = re.compile(r"&[\w.%\[\]-]+=|[;,][\w .-]+=|</|\\[nr]|(?<![.,;:)\]}>\\])[.,;:)\]}>\\]+$")
-_CODE = re.compile(r"[&*!@:(\[{]*[A-Za-z_$][\w$]*(?:(?:\??\.|->|::)[A-Za-z_]\w*)*(?:(?P<call>[(\[<].*)|[!?])?")
-_NAME = re.compile(r"[\w.-]+", re.A)
-_ABBREVIATIONS = re.compile(r"(?i)passwd|pwd|(?<![a-z])pw(?![a-z])")
-_WORDING = re.compile(r"[A-Za-z_. -]+[:?!]?|[a-z]+(?:[A-Z_][a-z]+)+[0-9]")
-_HARMLESS_NAME = re.compile(
-    r"(?i)(?:pub(?:lic|lishable)?|cache|primary|foreign|sort|partition|idempotency|object|row|site|host|routing|dedup"
-    r"|s3|page|next|continuation|num|max|min)[_. -]?(?:key|token)$"
-    r"|(?:by|com|sur|first|second|one|multi|single|render|low|high)[_.-]?pass$"
-    r"|(?:checksum|hash|sha256)[/_.-]\w+$|\barn:[\w:-]+$"
-)
-_CREDENTIAL_WORD = re.compile(r"(?i)pass(?!w0)|pwd|secret|token|key|cred|auth|^pw$|hash")
-_VOCABULARY = frozenset(
-    """true false yes no on off none null nil undefined empty required optional string str text bytes int integer number
-    bool boolean any object varchar char secure hidden masked encrypted hashed plain plaintext enabled disabled default
-    unset unknown invalid incorrect wrong expired missing denied await new self this value input prompt ask env same
-    include omit inherit auto ok not set changed reset bcrypt scrypt utf-8""".split()
-)
+_LINK = verbose(r"""
+      [ \t]* : [ \t]* &?(?:str|string|String) [ \t]* = [ \t]*   # name: str = value
+    | [\\"'`\]*]* [ \t]* (?:=>|:=|[=:：＝]) [ \t]*              # name = value
+    | ["']?,? \s+ ["']?value["']? [ \t]* [=:] [ \t]*            # name: …, value: …
+    | ["'], [ \t]*                                              # set("name", value)
+    | ["']?>                                                    # <name>value
+    | \(                                                        # setName(value)
+""")
+_NAME_BACKWARDS = regex(r"[\w.-]*")
+_HARMLESS_NAME = regex(r"""(?i)
+    (?: (?: pub(?:lic|lishable)? | cache | primary | foreign | sort | partition | idempotency | object | row | site
+          | host | routing | dedup | s3 | page | next | continuation | num | max | min ) [_. -]? (?:key|token)
+      | (?:by|com|sur|first|second|one|multi|single|render|low|high|proxy|fastcgi|uwsgi|ask) [_.-]? pass
+      | (?:checksum|hash|sha256) [/_.-] \w+
+      | \barn:[\w:-]+
+    ) \Z
+""")
+
+_CALL_OR_INDEX = regex(r"[&*!@:(\[{]* [A-Za-z_$][\w$]* (?:(?:\??\.|->|::)[A-Za-z_]\w*)* [(\[<].*")
+_VARIABLE = regex(r"[&*!@:(\[{]* [A-Za-z_$][\w$]* (?:(?:\??\.|->|::)[A-Za-z_]\w*)* [!?]?")
+_WORDING = regex(r"[A-Za-z_. -]+ [:?!]? | [a-z]+ (?:[A-Z_][a-z]+)+ [0-9]")
+_ABBREVIATION = regex(r"(?i) passwd | pwd | (?<![a-z])pw(?![a-z])")
+_CREDENTIAL_WORD = regex(r"(?i) pass(?!w0) | pwd | secret | token | key | cred | auth | ^pw$ | hash")
+_TRANSLATED_LABEL = regex(r"""(?i)
+    密码 | 密碼 | 口令 | 密钥 | パスワード | 비밀번호 | пароль | contraseña | passwort | kennwort | mot[ ]de[ ]passe | senha
+    | hasło | wachtwoord | lösenord | 必 | 不能 | 错误 | 至少 | 长度 | [，。：？！]
+""")
+_CHINESE_TO_END_OF_LINE = regex(r"(?m) [^\x00-\x7f\uffff] [^\s\uffff]{2,24} (?=\r?$)")
+_UNIT = regex(r"[ ]?[位个次秒]")
+_LETTER_THEN_DIGIT = regex(r"[A-Za-z] .{0,64} [0-9]")
+_CALL = regex(r"[\w./:]* [(\[]")
+_NUMBER = regex("[0-9]{3}")
+_SLUG = regex(r"[a-z]+ (?:[-_][a-z]+)* [-_][0-9]{1,4}")
 
 
 class Assignment(NamedTuple):
@@ -57,65 +67,90 @@ class Assignment(NamedTuple):
     value: str
     is_quoted: bool
     after: str
+    """The first few characters after the value."""
+
+    @property
+    def is_environment_variable(self) -> bool:
+        return self.name.isupper() and self.link == "="
+
+    @property
+    def is_lone_word_of_a_setting(self) -> bool:
+        """A word is a literal in `password: word` at the end of a line, and a variable or prose elsewhere."""
+        ends_line = self.after[:1] in ("", "\n", "\r", "&", ";") or self.after == " #"
+        is_flag = self.name.startswith("--")
+        return self.value.isalpha() and self.value.islower() and (is_flag or (self.link in ("=", ": ") and ends_line))
 
 
 def _is_password(found: Assignment) -> bool:
-    name, link, value, is_quoted, after = found
-    if len(value) < 3 or value.lower() in _VOCABULARY or is_technical_term(value):
+    value = found.value
+    if len(value) < _SHORTEST_LITERAL or value.lower() in NOT_PASSWORDS or is_technical_term(value):
         return False
-    ends_line = after[:1] in ("", "\n", "\r", "&")
-    is_wording = bool(_WORDING.fullmatch(value)) and word_share(_ABBREVIATIONS.sub("password", value)) > 0.6
-    if is_wording and (_CREDENTIAL_WORD.search(value) or (value.isupper() and "_" in value)):
-        # A variable or a label, unless it is assigned as a literal, as in `password = "mysecretpass"`.
-        is_assigned = (is_quoted and "=" in link) or (name.isupper() and link == "=")
-        is_literal = is_assigned or (link == ": " and ends_line and value.isalpha() and value.islower())
-        return is_literal and not value.isupper() and " " not in value and value.lower() not in name.lower()
-    if is_quoted:
-        is_sentence = " " in value and (value[0].isupper() or not _VOCABULARY.isdisjoint(value.split()))
-        return value.isascii() and not is_sentence
-    if value.isdigit():
-        return len(value) >= 4 and not re.match(r" ?[位个次秒]", after)
-    code = _CODE.fullmatch(value)
-    if code and code["call"]:
-        return False
-    if name.isupper() and link == "=":
+    if not value.isascii():
+        return _is_password_in_another_script(found)
+    if _is_wording(value) and (_CREDENTIAL_WORD.search(value) or (value.isupper() and "_" in value)):
+        return _is_password_despite_its_wording(found)
+    if found.is_quoted:
+        is_sentence = " " in value and (value[0].isupper() or not NOT_PASSWORDS.isdisjoint(value.split()))
+        return not is_sentence
+    return _is_unquoted_password(found)
+
+
+def _is_wording(value: str) -> bool:
+    spelt_out = _ABBREVIATION.sub("password", value)
+    return bool(_WORDING.fullmatch(value)) and word_share(spelt_out) > _LEAST_WORD_SHARE_OF_WORDING
+
+
+def _is_password_in_another_script(found: Assignment) -> bool:
+    """Most such values are the translations of a form's labels, and those have no digits."""
+    if likeness(found.value) >= Likeness.LIKELY and " " not in found.value and "位" not in found.value:
         return True
-    if code and is_wording:
-        # A lone word is a password in `password: word` at the end of a line, and a variable or prose elsewhere.
-        return value.isalpha() and value.islower() and link in ("=", ": ") and ends_line
-    return value[0].isalnum() or is_random(value, 8) or bool(re.search(r"[A-Za-z].*[0-9]", value[:64]))
+    return " " not in found.value and not _TRANSLATED_LABEL.search(found.value)
+
+
+def _is_password_despite_its_wording(found: Assignment) -> bool:
+    """`db_password` is a variable and "Your password" a label, but `password = "mysecretpass"` is a literal."""
+    value = found.value
+    is_assigned = found.is_environment_variable or (found.is_quoted and "=" in found.link)
+    is_literal = is_assigned or (found.link == ": " and found.is_lone_word_of_a_setting)
+    return is_literal and not value.isupper() and " " not in value and value.lower() not in found.name.lower()
+
+
+def _is_unquoted_password(found: Assignment) -> bool:
+    value = found.value
+    if value.isdigit():
+        return len(value) >= SHORTEST_PASSWORD and not _UNIT.match(found.after)
+    if _CALL_OR_INDEX.fullmatch(value):
+        return False
+    if found.is_environment_variable:
+        return True
+    if _VARIABLE.fullmatch(value) and _is_wording(value):
+        looks = likeness(value)
+        is_pinyin_or_random = looks >= Likeness.ODD and value.isalpha() and found.after[:1] not in (",", ")")
+        return is_pinyin_or_random or (looks >= Likeness.WORD and found.is_lone_word_of_a_setting)
+    return value[0].isalnum() or is_random(value, _SHORTEST_TOKEN) or bool(_LETTER_THEN_DIGIT.search(value))
 
 
 def _is_token(found: Assignment) -> bool:
     value = found.value
-    if not value.isascii() or " " in value or (not found.is_quoted and re.match(r"[\w./:]*[(\[]", value)):
+    if len(value) < _SHORTEST_TOKEN or " " in value or (not found.is_quoted and _CALL.match(value)):
         return False
-    has_digits = bool(re.search("[0-9]{3}", value)) and "." not in value and not is_technical_term(value)
-    if len(value) >= 12 and value.replace(".", "", 1).isalnum() and word_share(value) < 0.3 and not value.isdigit():
+    if not value.isascii():
+        return likeness(value) >= Likeness.LIKELY
+    if value.isdigit():
+        return len(value) >= _SHORTEST_NUMERIC_TOKEN
+    if is_random(value, _SHORTEST_TOKEN):
         return True
-    return is_random(value, 8) or (has_digits and len(value) >= (12 if value.isdigit() else 8))
+    if _SLUG.fullmatch(value) and found.name.lower().endswith("token") and not found.is_environment_variable:
+        return False  # a design token, such as `space-inline-200`
+    if _NUMBER.search(value) and "." not in value:
+        return not is_technical_term(value)
+    is_one_run = len(value) >= _SHORTEST_NUMERIC_TOKEN and value.replace(".", "", 1).isalnum()
+    return is_one_run and word_share(value) < _MOST_WORD_SHARE_OF_A_TOKEN
 
 
 def _is_random_token(found: Assignment) -> bool:
-    return is_random(found.value, 16) and _is_token(found) and (found.link == "=" or not UUID.fullmatch(found.value))
-
-
-def _assignments(text: str, matches: Matches) -> Iterator[tuple[Assignment, Span]]:
-    examined = 0
-    for match in matches:
-        if match.end() <= examined or not (found := _VALUE.match(text, match.end())):
-            continue
-        group = "bare" if found["bare"] else "curly" if found["curly"] else "quoted"
-        (start, end), value = found.span(group), found[group] or ""
-        if len(value) > 512:
-            examined = end  # or a long run of names would be read once for each of them
-        if group == "bare" and (stop := _END_OF_BARE.search(value)) and not is_placeholder(value[: stop.end()]):
-            end, value = start + stop.start(), value[: stop.start()]
-        name = _NAME.findall(text, max(0, match.start() - 40), match.end(1))[-1]
-        if not value or is_placeholder(value) or is_path(value) or PUBLIC_PREFIX.match(value):
-            continue
-        if not _HARMLESS_NAME.search(text, max(0, match.start() - 120), match.end(1)):
-            yield Assignment(name, match[2], value, group != "bare", text[end : end + 2]), (start, end)
+    is_record_id = found.link != "=" and UUID.fullmatch(found.value)
+    return is_random(found.value, _SHORTEST_UNNAMED_KEY) and not is_record_id and _is_token(found)
 
 
 def _is_really_linked(found: Assignment) -> bool:
@@ -125,35 +160,79 @@ def _is_really_linked(found: Assignment) -> bool:
     return not is_argument or (found.is_quoted and _is_token(found))  # the next argument is often another name
 
 
-def _rule(kind: str, names: str, is_secret: Callable[[Assignment], bool], example: str, near_miss: str) -> Rule:
-    def find(text: str, matches: Matches) -> Iterator[Span]:
-        return (span for found, span in _assignments(text, matches) if _is_really_linked(found) and is_secret(found))
+def _value_under(name: str, text: str, start: int) -> Value | None:
+    value = value_at(text, start, len(text))
+    if not value and name.isupper() and (chinese := _CHINESE_TO_END_OF_LINE.match(text, start)):
+        return Value(chinese[0], start)
+    return value
 
-    name = f"(?i:(?:{names}){_SUFFIX})"
-    return Rule(kind, f"({name})({_LINK}| +)", example, near_miss, find, trigger=rf"{name}{_LINK}|-[\w-]*{name} ")
+
+def _secrets(text: str, matches: Matches, is_secret: Callable[[Assignment], bool]) -> Iterator[Span]:
+    examined = 0
+    for match in matches:
+        link_start, link_end = match.span(1)
+        if link_end <= examined:
+            continue
+        before = text[max(0, link_start - _LONGEST_NAME) : link_start]
+        name = _name_at_end_of(before)
+        if not (value := _value_under(name, text, link_end)) or not value.text:
+            continue
+        if len(value.text) > _LONG_VALUE:
+            examined = value.end
+        link, after = text[link_start:link_end], text[value.end : value.end + 2]
+        found = Assignment(name, link, value.text, value.is_quoted, after)
+        if _is_really_linked(found) and is_secret(found) and not _is_harmless(before, value.text):
+            yield value.span
+
+
+def _name_at_end_of(text: str) -> str:
+    backwards = _NAME_BACKWARDS.match(text[::-1])
+    return backwards[0][::-1] if backwards else ""
+
+
+def _is_harmless(before: str, value: str) -> bool:
+    return bool(is_placeholder(value) or is_path(value) or PUBLIC_PREFIX.match(value) or _HARMLESS_NAME.search(before))
+
+
+def _rule(
+    kind: str, names: str, value_start: str, is_secret: Callable[[Assignment], bool], example: str, near_miss: str
+) -> Rule:
+    name = f"(?i:{any_of(names)}{_SUFFIX})"
+    return Rule(
+        kind,
+        f"{name}({_LINK}| +){value_start}",
+        example,
+        near_miss,
+        lambda text, matches: _secrets(text, matches, is_secret),
+        trigger=rf"{name}(?:{_LINK})|-[\w-]*{name} ",
+    )
 
 
 RULES = (
     _rule(
         "password",
-        r"pass(?:word|wd|phrase|code)?|pwd|[_.-]pw|psk|secret(?:[_-]?key)?",
+        r"pass(?:word|wd|phrase|code)? pwd [_.-]pw psk secret(?:[_-]?key)?",
+        "",
         _is_password,
-        'DB_PASSWORD=«{a9}»\n{"password": "«correct horse battery»"}',
-        "connect(password=db_password)\npassword: required\nPWD=/home/dev",
+        'DB_PASSWORD=«{Word}ö{d4}»\n{"password": "«{word} {word} {word}»"}',
+        'connect(password=db_password)\npassword: required\nPWD=/home/dev\n"@inquirer/password": "4.0.2"',
     ),
     _rule(
         "token",
-        r"token|(?:api|app|access|private|auth|master|license|signing|encryption|account|subscription|client|admin|aes)"
-        r"[_ -]?key|credentials?|[cx]srf|auth|[_.-]pat|\bsk|[A-Z]_SK",
+        r"""token credentials? [cx]srf auth [_.-]pat \bsk [A-Z]_SK
+        (?:api|app|access|private|auth|master|license|signing|encryption|account|subscription|client|admin|aes)[_\x20-]?key
+        """,
+        rf"[^\s{HIDDEN}]",
         _is_token,
         "https://example.com/a?token=«{a24}»&page=2 --api-key «{h32}»",
-        "max_tokens=4096, token = await getToken(), token: str",
+        "max_tokens=4096, token = await getToken(), token: str, spacing token: space-inline-200",
     ),
     _rule(
         "secret",
-        r"key|sig|sign|signature|sid|session|cookie|ticket|salt|seed|jwt|\bak|[?&]code",
+        r"key sig sign signature sid session cookie ticket salt seed jwt \bak [?&]code",
+        r"""[rbu@\\"'`“‘「]*[\w+/%.~:$!@#*-]{12}""",
         _is_random_token,
         "?X-Amz-Expires=3600&X-Amz-Signature=«{h64}»",
-        "cache_key = 'user_profile_v2', sorted(rows, key=itemgetter(1))",
+        "cache_key = 'user_profile_v2', sorted(rows, key=itemgetter(1)), key: ${{ matrix.os }}-py311-${{ env.week }}",
     ),
 )

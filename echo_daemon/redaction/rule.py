@@ -1,16 +1,14 @@
-"""What a rule is. RE2 has no lookaround, so a pattern proposes and Python judges the context."""
+"""What a rule is: an RE2 pattern that proposes, and a function that judges each match in its context."""
 
 import re
 from collections.abc import Callable, Iterable, Iterator
-from functools import cache
-from typing import Any, NamedTuple
-
-import re2
+from typing import NamedTuple
 
 HIDDEN = "\uffff"
 """A non-character. It stands in for each character of a marker while the rules run."""
 
-LONG_RUN = r"[A-Za-z0-9+/_-]{32}"
+LONG_RUN_LENGTH = 32  # 128 bits in hex: the shortest key that is commonly issued with no prefix
+LONG_RUN = rf"[A-Za-z0-9+/_-]{{{LONG_RUN_LENGTH}}}"
 """The trigger of the rules whose pattern has no literal text to go by."""
 
 Span = tuple[int, int]
@@ -32,15 +30,9 @@ class Rule(NamedTuple):
     kind: str
     pattern: str
     example: str
-    """«…» is what must go. {a32}, {h32}, {u32}, {d32} are that many random alphanumerics, hex, capitals or digits."""
+    """«…» is what must go. Each {…} is drawn at random by the tests: {a32} is 32 alphanumerics, {h32} hex, {u32}
+    capitals and digits, {d32} digits, {l32} small letters; {name} is a name in pinyin, {Word} a capitalised word."""
     near_miss: str
     find: Finder = captured
     trigger: str | None = None
     """What a text must hold for the rule to run, if not the pattern itself."""
-
-
-@cache
-def compiled(pattern: str) -> Any:
-    options = re2.Options()
-    options.log_errors = False
-    return re2.compile(pattern, options)

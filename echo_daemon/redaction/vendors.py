@@ -1,18 +1,21 @@
 """Credentials that their shape gives away, wherever they stand."""
 
-import re
-
+from echo_daemon.redaction.lookalikes import is_literal
+from echo_daemon.redaction.patterns import regex
+from echo_daemon.redaction.randomness import is_random
 from echo_daemon.redaction.rule import LONG_RUN, Rule, captured_if
-from echo_daemon.redaction.values import is_literal, is_random
 
 _START = r"(?:\b|\\[nrt]|%[23][0-9A-F])"  # also just after an escape, as in JSON or a URL
 _URL = "[A-Za-z0-9_-]"
 _ALNUM = "[A-Za-z0-9]"
+_NAME_IN_ONE_CASE = regex("[A-Z_]+ | [a-z_-]+")
+_LONG_TAIL, _SHORT_TAIL = 36, 20  # a prefix can run to several words, so the end of a token is judged alone too
 
 
 def _has_random_body(token: str) -> bool:
-    tails = (token, token[-36:], token[-20:], token[-20:].replace("-", "").replace("_", ""))
-    return any(map(is_random, tails)) and not re.fullmatch("[A-Z_]+|[a-z_-]+", token)
+    short_tail = token[-_SHORT_TAIL:]
+    tails = (token, token[-_LONG_TAIL:], short_tail, short_tail.replace("-", "").replace("_", ""))
+    return any(is_random(tail) and is_literal(tail) for tail in tails) and not _NAME_IN_ONE_CASE.fullmatch(token)
 
 
 def _shape(kind: str, shape: str, example: str, near_miss: str, trigger: str | None = None) -> Rule:

@@ -1,0 +1,70 @@
+"""Passwords with nothing around them to say what they are.
+
+Only two things are sure enough. One is a likely password that is the whole message, as when the agent has just asked
+for it. The other is the shape that password policies produce and little else has: a word, a symbol and a number.
+"""
+
+from collections.abc import Iterator
+
+from echo_daemon.redaction.cues import is_called_harmless, is_in_address
+from echo_daemon.redaction.passwords import Likeness, likeness
+from echo_daemon.redaction.patterns import regex, verbose
+from echo_daemon.redaction.rule import Matches, Rule, Span, captured_if
+from echo_daemon.redaction.values import TOKEN_CHARACTER
+from echo_daemon.redaction.vocabulary import PINYIN
+
+_LONGEST_TYPED_MESSAGE = 400  # anything longer is a paste, where code and logs have every shape by chance
+_LONGEST_ALONE = 32  # longer runs are judged as keys
+_LABEL_REACH = 16  # a label right before it
+
+_NAME_WITH_PARTS = regex(r"(?P<first>[A-Za-z0-9]+) (?:[-_./][A-Za-z0-9]+)+")
+_POLICY_MARK = verbose(r"""
+      [A-Za-z] [@\#!$%&*]+ [0-9]{2} | [0-9] [@\#!$%&*]+ [A-Za-z]{2} | [A-Za-z][0-9]{2,} [@\#!$] | [Pp]@[s$]{2}
+""")
+_POLICY_SHAPE = regex(r"""
+      [A-Z][A-Za-z0-9]*[a-z] [@\#!$%&*]{1,2} [0-9]{3,8} [A-Za-z]{0,4} [@\#!$%&*]*   # Word@2024
+    | [A-Za-z]{2,} [@!$] [0-9]{4,8} [@\#!$%&*]*                                     # word@2024, but not repo#2024
+    | [A-Z][A-Za-z0-9_-]+[a-z] [-_]? [0-9]{2,8} [@\#!$]{1,3} [A-Za-z]{0,4}          # Word41!
+    | [Pp]@[s$]{2}\S+
+""")
+_TOKEN = regex(rf"{TOKEN_CHARACTER}+")
+
+
+def _is_password_alone(value: str) -> bool:
+    if value.isdigit() or len(value) > _LONGEST_ALONE:
+        return False
+    name = _NAME_WITH_PARTS.fullmatch(value)  # a branch, a model, a file or an id
+    if name and not PINYIN.fullmatch(name["first"]) and not name["first"].istitle():
+        return False
+    return likeness(value) >= Likeness.LIKELY
+
+
+def _shaped_by_a_policy(text: str, _: Matches) -> Iterator[Span]:
+    if len(text) > _LONGEST_TYPED_MESSAGE:
+        return
+    for token in _TOKEN.finditer(text):
+        value = token[0].rstrip(".?").rpartition("/")[2]
+        start = token.start() + token[0].rindex(value)
+        is_shaped = _POLICY_SHAPE.fullmatch(value) and likeness(value) is Likeness.STRONG
+        if is_shaped and not is_in_address(text, start) and not is_called_harmless(text, start, _LABEL_REACH):
+            yield start, start + len(value)
+
+
+WHOLE_MESSAGE = Rule(
+    "password",
+    rf"^\s*({TOKEN_CHARACTER}*[0-9]{TOKEN_CHARACTER}*)\s*$",
+    "«{name}{d3}»",
+    "python3.11",
+    captured_if(_is_password_alone),
+)
+
+RULES = (
+    WHOLE_MESSAGE,
+    Rule(
+        "password",
+        _POLICY_MARK,
+        "那就试试 «{Word}@{d4}» 吧",
+        "see Issue#1234 and react@18, Recall@100 fell",
+        _shaped_by_a_policy,
+    ),
+)

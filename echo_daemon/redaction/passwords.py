@@ -1,0 +1,144 @@
+"""How much a value looks like a password that a person made up.
+
+People's passwords are not random, and anything at all can be one. So looks never decide alone: they say how much
+context a value needs. Each rule names the least `Likeness` that its context makes up for.
+"""
+
+from enum import IntEnum, auto
+
+from echo_daemon.redaction.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder, is_technical_term
+from echo_daemon.redaction.patterns import any_of, regex
+from echo_daemon.redaction.randomness import HEX, UUID, is_random, odd_pairs, word_share
+from echo_daemon.redaction.vocabulary import DESCRIBING_WORD, FAMOUS_PASSWORDS, NOT_PASSWORDS, PINYIN
+
+SHORTEST_PASSWORD = 4  # a PIN
+USUAL_PASSWORD = 6  # the least that most systems accept; shorter values are mostly numbers and abbreviations
+LONGEST_PASSWORD = 128  # anything longer is a key or a blob, which other rules judge
+_SHORTEST_RANDOM = 9  # below this, chance makes too many random values read as words, and the reverse
+_ODD_PAIRS_OF_GIBBERISH = 3  # names such as `keycloak` have up to two
+_LEAST_WORD_SHARE_OF_A_NAME = 0.6
+
+
+class Likeness(IntEnum):
+    NONE = auto()
+    """A placeholder, a reference, a technical term, or a word that people say of passwords: `expired`."""
+    WORD = auto()
+    """Any other word or name: `sunshine`."""
+    ODD = auto()
+    """No English word, but as much like the name of a host, a user or a ticket: `web01`, pinyin, four digits."""
+    LIKELY = auto()
+    """A word and a number, or a long number."""
+    STRONG = auto()
+    """Random, or made to satisfy a password policy, with a capital or a symbol beside its digits."""
+
+
+_REFERENCE = regex(r"""
+      [A-Za-z_$][\w$]* (?:(?:\??\.|->|::)[A-Za-z_]\w*)* (?:[(\[].*[)\]] | [(\[][\w.:(\[-]*)   # getpass(), env[name]
+    | [A-Za-z_]{2,} (?:(?:\.|->|::)[A-Za-z_]{2,}[0-9]?)+                             # config.db.pass
+    | [A-Za-z.]+ [#$] [a-z][A-Za-z_]{2,} (?:[0-9][A-Za-z]*)?                         # AuthService#checkLogin
+    | [A-Z][A-Z0-9]* (?:_[A-Z][A-Z0-9]*)+                                            # DB_PASS
+    | --?[A-Za-z][\w-]*(?:=.*)? | [@\#:.*&][A-Za-z_-]+ | \#[0-9]+                    # flags, decorators, #123
+""")
+_NAME_OF_A_CREDENTIAL = regex(r"""
+    (?=.*(?i:pass|pwd|secret|token|key|cred|hash))
+    (?: [A-Za-z]+[0-9]? (?:[-_][A-Za-z]+[0-9]?)+ | [A-Za-z][a-z]* (?:[A-Z][a-z]+)+ [0-9]?   # db_password, newPwd2
+      | [\w.]+ [a-z] (?:Key|Token|Secret|Password) )                                         # Ed448PublicKey
+""")
+_ADDRESS = regex(r"""
+      [\w.+-]+ @ [\w-]+ (?:\.[\w-]+)* \.[a-z]{2,}                    # mail
+    | (?:[\w.-]+@)? [0-9]{1,3} (?:\.[0-9]{1,3}){3} (?:[:/][0-9]+)?   # an IP address
+    | [a-z0-9/.@-]+ @ [v^~]?[0-9]{1,2} (?:\.[0-9x]\S*)?              # package@1.2
+""")
+_QUANTITY = regex(r"""(?i)
+      [0-9][0-9.,]* -? (?:[kmgt]i?b?|ms|[smhdwx%]|px|r?em|st|nd|rd|th|(?:sec|min|hour|day|bit|byte|char|digit)[a-z]*)
+    | [0-9]{1,3} (?:[-~+x*/^.,:][0-9]{1,3})+ \+?                     # 8-20, 10:30
+    | [0-9]{4} [-/.] [0-9]{1,2} [-/.] [0-9]{1,2} (?:T[0-9:.+Z-]*)?   # a date
+""")
+
+_NUMBERED_THINGS = any_of("""
+    event error code status port issue ticket bug pr mr fix(?:es)? closes build release version server host node worker
+    office windows room page line step task job run exp epoch batch seed model checkpoint ckpt case item order data
+    table backup tmp log img image feature sprint top recall pass ndcg resnet rtx gtx cuda cu
+""")
+_NAME_OF_A_THING = regex(rf"""
+      (?i:{_NUMBERED_THINGS}) [-_\#@]? [0-9]+ [a-z]?                      # issue#1234
+    | [A-Z]{{2,10}} (?:-[0-9]+)+ | [A-Z]{{1,6}} [0-9]{{3,5}}              # PROJ-123, E11000
+    | [a-z]+ [-_]? [0-9]{{1,2}} [a-z]?                                    # web01
+    | [A-Za-z0-9.]+ (?:[-_/][A-Za-z0-9.]+){{2,}} | [\w.-]+ / [\w./-]+     # eu-west-1, fix/login2
+    | [a-z]+ @ [a-z][a-z0-9-]* | [\w.]+ @ [0-9a-f]{{7,8}}(?<![0-9]{{7}})  # deploy@web01, User@1b6d3586
+    | [a-z_.]+ [+*%] [0-9]{{1,2}} [a-z]? | \w+ (?:\*\*|\+\+) [a-z_]*      # now+30m, 2**shift
+    | @[a-z][\w-]+ | [\w.-]* [a-z]{{2}} [0-9]* \.[a-z]+ \#[\w.-]+         # @octocat42, main.py#L94
+    | [~$]? [A-Za-z_]\w+ (?:\.[A-Za-z_]\w+)+ | \$\S+/\S+                  # base64.b16encode, $HOME/v1
+    | [a-z][a-z0-9.]* (?:-[a-z][a-z0-9.]*)+ \*?                           # libargon2-dev
+""")
+_CAMEL_CASE_WITH_A_NUMBER = regex(r"[A-Za-z]+ [0-9]{1,2} (?:[A-Z][a-z]+)+ | [A-Za-z][a-z]+ (?:[A-Z][a-z]+)+ V?[0-9]")
+_WORD_AND_NUMBER = regex(r"(?P<word>[A-Za-z]+) [-_.]? (?P<number>[0-9]+) [A-Za-z]{0,3} \.?")
+_SYMBOL = regex(r"[@\#!%*&$^+?~]")
+_PERCENT_ENCODED = regex("%[2-7][0-9A-F]")
+_HEX_BY_ACCIDENT = regex(r"(?i) (?:a+|abc?d?e?) [0-9]+ | [0-9]+ (?:a+|abc?d?e?) | a1b2c3\w*")
+_DIGIT = regex("[0-9]")
+_LETTER = regex(r"[^\x00-@\[-`{-\x7f]")
+_SHUFFLED = regex(r"""
+      (?=[0-9]|.*[0-9][A-Za-z]) (?=.*[a-z][A-Z]{2}|.*[A-Z]{2}[a-z][A-Z0-9]|.*[a-z][0-9]+[A-Z]+[0-9]) [A-Za-z0-9]{8,16}
+    | (?=.{20}) [a-z]* (?:[0-9]+[a-z]+){3,} [0-9]*
+""")
+_NUMBER_OF_A_PASSWORD = 3  # digits; one or two more often count versions or machines
+
+
+def likeness(value: str) -> Likeness:
+    if not SHORTEST_PASSWORD <= len(value) <= LONGEST_PASSWORD or value.lower() in NOT_PASSWORDS:
+        return Likeness.NONE
+    if value.isdigit():
+        return Likeness.LIKELY if len(value) >= USUAL_PASSWORD else Likeness.ODD
+    if value.lower() in FAMOUS_PASSWORDS:
+        return Likeness.ODD if value.isalpha() else Likeness.LIKELY
+    if _is_something_else(value):
+        return Likeness.NONE
+    if not _DIGIT.search(value):
+        return _likeness_of_letters(value)
+    if len(value) < USUAL_PASSWORD or not _LETTER.search(value):
+        return Likeness.ODD
+    return _likeness_of_letters_and_digits(value)
+
+
+def _is_something_else(value: str) -> bool:
+    return bool(
+        _QUANTITY.fullmatch(value)
+        or _ADDRESS.fullmatch(value)
+        or _NAME_OF_A_CREDENTIAL.fullmatch(value)
+        or (_REFERENCE.fullmatch(value) and not is_random(value))
+        or PUBLIC_PREFIX.match(value)
+        or is_placeholder(value)
+        or is_technical_term(value)
+        or is_path(value)
+    )
+
+
+def _likeness_of_letters(value: str) -> Likeness:
+    if PINYIN.fullmatch(value) and len(value) >= USUAL_PASSWORD:
+        return Likeness.ODD
+    if not _LETTER.search(value) or DESCRIBING_WORD.fullmatch(value):
+        return Likeness.NONE
+    is_one_case = value.islower() or value.isupper()
+    if value.isalpha() and not is_one_case and is_random(value, _SHORTEST_RANDOM):
+        return Likeness.STRONG
+    is_gibberish = value.isalpha() and is_one_case and odd_pairs(value) >= _ODD_PAIRS_OF_GIBBERISH
+    return Likeness.ODD if is_gibberish or _SYMBOL.search(value.rstrip("!?")) else Likeness.WORD
+
+
+def _likeness_of_letters_and_digits(value: str) -> Likeness:
+    word_and_number = _WORD_AND_NUMBER.fullmatch(value)
+    if word_and_number and PINYIN.fullmatch(word_and_number["word"]):
+        return Likeness.STRONG if value[0].isupper() else Likeness.LIKELY
+    if UUID.fullmatch(value) or (HEX.fullmatch(value) and not _HEX_BY_ACCIDENT.fullmatch(value)):
+        return Likeness.ODD
+    if _NAME_OF_A_THING.fullmatch(value) and not is_random(value):
+        return Likeness.ODD
+    if _CAMEL_CASE_WITH_A_NUMBER.fullmatch(value) and word_share(value) > _LEAST_WORD_SHARE_OF_A_NAME:
+        return Likeness.ODD
+    if _SYMBOL.search(value) and "/" not in value and not _PERCENT_ENCODED.search(value):
+        return Likeness.STRONG
+    if word_and_number:
+        is_by_policy = word_and_number["word"].istitle() and len(word_and_number["number"]) >= _NUMBER_OF_A_PASSWORD
+        return Likeness.STRONG if is_by_policy else Likeness.LIKELY
+    return Likeness.STRONG if is_random(value, _SHORTEST_RANDOM) or _SHUFFLED.fullmatch(value) else Likeness.LIKELY
