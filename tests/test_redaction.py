@@ -1,6 +1,8 @@
 import ast
+import json
 import random
 import re
+import sys
 import sysconfig
 from pathlib import Path
 
@@ -11,6 +13,7 @@ from hypothesis import strategies as st
 from echo_daemon.errors import BadRequest
 from echo_daemon.redaction import MARKER, RULES, Redactor
 from echo_daemon.redaction.bare import EVERY_LONG_RUN
+from echo_daemon.redaction.patterns import regex
 from support.secrets import expand
 
 REDACT = Redactor()
@@ -54,6 +57,116 @@ def test_each_rule_takes_its_example_and_leaves_its_near_miss(rule):
 )
 def test_only_the_value_goes(template):
     check(template)
+
+
+LEAKS = {
+    "a login with no label": "新机器 10.0.3.7，ubuntu / «{Name}#{d4}»，先装个 node",
+    "a login on three lines": "10.0.3.7\ndeploy\n«{name}{d2}»",
+    "the whole message": "«{name}{d3}»",
+    "letters only": "minio 的密码是«{name}», and the root password is «{word}».",
+    "accents in an env file": "DB_PASSWORD=«Pä{word}ö{d4}x»",
+    "Chinese inside a value": '密码：«{c1}{l1}7青松{d4}»，{"password": "«青松{d4}»"}',
+    "accents in a DSN": "mysql://app:«{Word}ß{d4}»@db/shop",
+    "far from its cue": "the password on the reporting replica is «{Word}{d2}!»",
+    "piped to sudo": "echo '«{Name}@{d4}»' | sudo -S apt update",
+    "Wi-Fi": 'wifi 是 Office-5G / «{d8}», WiFi.begin("Office", "«{name}»");',
+    "a positional argument": "new Sequelize('blog', 'root', '«{name}{d3}»')",
+    "a program's own flag": "twine upload -p «{word}{d2}» dist/*",
+    "a short value after a flag": "run --secret «Hs{d2}{l2}{c1}{d1}»",
+    "a mail code": "授权码：«{c16}»",
+    "a mail code in groups": "app password: «{l4} {l4} {l4} {l4}»",
+    "proxy links": "trojan://«{a12}»@hk.example.org:443 vmess://«{b80}»",
+    "a subscription path": "机场链接 https://air.example.org/sub/«{h24}»",
+    "the unlabelled half of a pair": "«LTAI{a20}»,«{a30}»",
+    "a passphrase": "vault passphrase: «{word} {word} {word} {word}»",
+    "a seed phrase": "助记词是 «{words12}»，帮我导入",
+    "backup codes": "recovery codes:\n«{h5}-{h5}»\n«{h5}-{h5}»\nwhere do I keep them?",
+    "a key broken by a line wrap": "«sk-proj-{a40}»\n«{a24}»\nis it still valid?",
+    "a percent-encoded DSN": "postgres%3A%2F%2Fal%3A«{name}%21{d2}»%40db",
+}
+
+LOOKALIKES = {
+    "a method": "登录逻辑在 AuthService#checkLogin 里",
+    "a placeholder in a URL": "redis://default:<your-password>@cache.internal:6379/0",
+    "an id": "租户 {h32} 的数据没同步，{h32} 也一样",
+    "a password's hash": "库里存的是 $2b$12${a53} 对吗",
+    "public addresses": "转到 0x{h40}，收据 0x{h64}",
+    "an expression": "key: ${{ matrix.os }}-py311-${{ hashFiles('poetry.lock') }}",
+    "a version": '"@inquirer/password": "4.0.2"',
+    "a design token": "spacing token: space-inline-200",
+    "a UUID as the whole message": "{uuid}",
+}
+
+
+@pytest.mark.parametrize("template", LEAKS.values(), ids=LEAKS)
+def test_a_password_goes_as_people_type_it(template):
+    check(template)
+
+
+@pytest.mark.parametrize("template", LOOKALIKES.values(), ids=LOOKALIKES)
+def test_what_resembles_a_secret_stays(template):
+    check(template)
+
+
+@pytest.mark.parametrize(
+    "stored",
+    [
+        "[REDACTED:aliyun-key], «{a30}»",
+        "[REDACTED:api-key]\n«{a24}»",
+        "vault passphrase: [REDACTED:password]« {word} {word} {word}»",
+    ],
+)
+def test_what_older_rules_left_beside_a_marker_goes(stored):
+    marked = expand(stored, random.Random(0))
+    redacted = REDACT(re.sub("[«»]", "", marked))
+    assert MARKER.sub("", redacted) == MARKER.sub("", re.sub("«[^»]*»", "", marked))
+
+
+def cases(name, draws=5):
+    lines = (Path(__file__).parent / "redaction_cases" / f"{name}.jsonl").read_text(encoding="utf-8").splitlines()
+    rng = random.Random(0)
+    return [expand(json.loads(line)["text"], rng) for line in lines for _ in range(draws)]
+
+
+def is_gone(secret, marked):
+    """No six characters of it remain, other than those that the rest of the message has too."""
+    redacted, context = REDACT(re.sub("[«»]", "", marked)), re.sub("«[^»]*»", " ", marked)
+    pieces = (secret[start : start + 6] for start in range(max(1, len(secret) - 5)))
+    return not any(redacted.count(piece) > context.count(piece) for piece in pieces)
+
+
+def test_the_secrets_of_the_sample_go():
+    secrets = [(secret, marked) for marked in cases("secrets") for secret in re.findall("«([^»]*)»", marked)]
+    left = [marked for secret, marked in secrets if not is_gone(secret, marked)]
+    assert len(left) <= 0.05 * len(secrets), left
+
+
+def test_the_harmless_messages_of_the_sample_stay():
+    messages = cases("harmless")
+    changed = [text for text in messages if REDACT(text) != text]
+    assert len(changed) <= 0.01 * len(messages), changed
+
+
+def test_wrapped_base64_is_one_value():
+    lines = "\n".join(["{b76}"] * 50)
+    check(f"what is this?\n«A{lines}»\nthanks")
+    check(f"what is this?\niVBOR{lines}\nthanks")
+
+
+def test_every_lazy_pattern_compiles():
+    modules = [module for name, module in sys.modules.items() if name.startswith("echo_daemon.redaction.")]
+    patterns = [value for module in modules for value in vars(module).values() if type(value) is type(regex(""))]
+    assert patterns
+    assert all(pattern.groups >= 0 for pattern in patterns)
+
+
+def test_the_markers_in_stored_text_are_still_known():
+    kinds = """
+        age-key airtable-token aliyun-key api-key authorization aws-key baidu-key cookie custom dingtalk-secret
+        discord-token gh-token gitlab-token google-key jwt password private-key secret sendgrid-key serverchan-key
+        slack-token telegram-token tencent-key token twilio-key vendor-token volcengine-key webhook zhipu-key
+    """
+    assert all(MARKER.fullmatch(f"[REDACTED:{kind}]") for kind in kinds.split())
 
 
 def test_strict_makes_no_exceptions_for_long_runs():

@@ -26,7 +26,6 @@ MARKER_OPENING = "[REDACTED:"
 MARKER = re.compile(rf"\[REDACTED:({'|'.join(sorted({CUSTOM, *(rule.kind for rule in RULES)}))})\]")
 _BY_LITERAL = [rule for rule in RULES if rule.trigger != LONG_RUN]
 _BY_LONG_RUN = [rule for rule in RULES if rule.trigger == LONG_RUN]
-_RANKS = {rule: rank for rank, rule in enumerate(RULES)}
 _COUNTED = re.compile(r"\{[1-9][0-9]*(?:,[0-9]*)?\}")
 _VISIBLE = re.compile(f"[^{HIDDEN}]+")
 
@@ -62,7 +61,7 @@ def _triggers() -> tuple[Any, Any]:
 def _triggered(text: str) -> list[Rule]:
     (literal, long_run), encoded = _triggers(), text.encode()
     indexes = literal.Match(encoded)
-    rules = [_BY_LITERAL[index] for index in indexes] if indexes else []
+    rules = [_BY_LITERAL[index] for index in sorted(indexes)] if indexes else []
     return rules + _BY_LONG_RUN if len(text) >= LONG_RUN_LENGTH and long_run.Match(encoded) else rules
 
 
@@ -75,17 +74,15 @@ class Redactor:
         text = well_formed(text)
         while True:
             visible = MARKER.sub(lambda marker: HIDDEN * len(marker[0]), text) if MARKER_OPENING in text else text
-            triggered = _triggered(visible)
-            found = list(self._find(visible, triggered)) if triggered or self._user_patterns else None
+            if not (triggered := _triggered(visible)) and not self._user_patterns:
+                return text
+            found = list(self._find(visible, triggered))
             if not found or (redacted := _replace(text, visible, found)) == text:
                 return text
             text = redacted
 
     def _find(self, text: str, triggered: list[Rule]) -> Iterator[tuple[Span, str]]:
-        rules = sorted(triggered, key=_RANKS.__getitem__)
-        if self._strict:
-            rules.append(EVERY_LONG_RUN)
-        for rule in rules:
+        for rule in (*triggered, EVERY_LONG_RUN) if self._strict else triggered:
             for span in rule.find(text, compiled(rule.pattern).finditer(text)):
                 yield span, rule.kind
         for pattern in self._user_patterns:

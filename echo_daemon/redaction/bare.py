@@ -28,7 +28,9 @@ _RUN = verbose(r"""
 """)
 _ID_IN_HEX = regex(r"[0-9a-fA-F]{32} | 0x[0-9a-fA-F]{64}")
 _HANDED_OVER = regex(r"""(?i)
-    (?: \A | (?:\b(?:use|try|using)(?:[ ]this(?:[ ]one)?)? | [用填试](?:这个|这串)? | 换成 | 新的是?) [\s:：,，`"']* ) \Z
+    (?: \A | (?:\b(?:use|try|using)(?:[ ]this(?:[ ]one)?)? | [用填试](?:这个|这串)? | 换成 | 新的是?
+              | (?:高德|百度|腾讯|和风|天地图|讯飞|amap|datadog|openweather\w*)(?:地图|天气)?的? )
+          [\s:：,，`"']* ) \Z
 """)
 _ID_OR_PATH_INSIDE = regex(r"""
       (?:^|[/_-]) [0-9a-f]{12,} (?:[/_-]|$) | [0-9a-f]{8}-[0-9a-f]{4}-   # a digest or a UUID as one part

@@ -14,7 +14,6 @@ from echo_daemon.redaction.rule import Matches, Rule, Span
 
 _LONGEST_CALL = 200  # from the function's name to the arguments
 _LONGEST_NAME = 40
-_LEAST_BY_SIGNS = {1: Likeness.LIKELY, 2: Likeness.ODD}
 _LITERAL = r"""(?:"[^"\n]*"|'[^'\n]*')"""
 _LITERALS = regex(_LITERAL)
 _ACCOUNT = regex(WELL_KNOWN_ACCOUNT)
@@ -25,6 +24,14 @@ _LOGS_IN = regex(r"""(?i)
 """)
 
 
+def _least_likeness(logs_in: bool, follows_account: bool, is_last: bool) -> Likeness | None:
+    if logs_in and follows_account:
+        return Likeness.WORD
+    if logs_in and is_last:
+        return Likeness.COINED
+    return Likeness.LIKELY if logs_in or follows_account else None
+
+
 def _passwords_passed(text: str, argument_lists: Matches) -> Iterator[Span]:
     for arguments in argument_lists:
         start, end = arguments.span()
@@ -33,8 +40,10 @@ def _passwords_passed(text: str, argument_lists: Matches) -> Iterator[Span]:
             continue
         logs_in = bool(_LOGS_IN.search(text, max(0, opening - _LONGEST_NAME), start))
         for first, second in pairwise(_LITERALS.finditer(text, start, end)):
-            signs = logs_in + bool(_ACCOUNT.fullmatch(first[0][1:-1]))
-            if signs and " " not in second[0] and likeness(second[0][1:-1]) >= _LEAST_BY_SIGNS[signs]:
+            follows_account = bool(_ACCOUNT.fullmatch(first[0][1:-1]))
+            is_last = text.startswith(")", second.end())
+            least = _least_likeness(logs_in, follows_account, is_last)
+            if least and " " not in second[0] and likeness(second[0][1:-1]) >= least:
                 yield second.start() + 1, second.end() - 1
                 break
 

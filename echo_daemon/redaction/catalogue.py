@@ -9,6 +9,7 @@ from echo_daemon.redaction import (
     companions,
     headers,
     logins,
+    mentioned,
     named,
     nearby,
     phrases,
@@ -33,6 +34,7 @@ RULES = (
     *phrases.RULES,
     *stated.RULES,
     *logins.RULES,
+    *mentioned.RULES,
     # It looks like one, and there is little else to go by.
     *nearby.RULES,
     *companions.RULES,

@@ -57,8 +57,15 @@ _FLAGS = (
         "docker run -p 8080:80 web",
     ),
     _flag(r"(?:redis|valkey)-(?:cli|benchmark)", "-a +", "redis-cli -a «{a9}» ping", "ls -a build"),
-    _flag(r"sqlcmd bcp ipmitool mosquitto_[ps]ub (?:un)?zip", "-P ?", "sqlcmd -U sa -P «{a9}»", "grep -P pattern"),
-    _flag(r"ossutil\w* obsutil ss-?(?:local|server) openssl\senc", "-k[ =]+", "ossutil config -k «{a30}»", "curl -k a.io"),
+    _flag(
+        r"sqlcmd bcp ipmitool mosquitto_[ps]ub (?:un)?zip security\simport",
+        "-P ?",
+        "sqlcmd -U sa -P «{a9}»",
+        "grep -P pattern",
+    ),
+    _flag(
+        r"ossutil\w* obsutil ss-?(?:local|server) openssl\senc", "-k[ =]+", "ossutil config -k «{a30}»", "curl -k a.io"
+    ),
     _flag(r"ldap[a-z]+ add-generic-password", "-w +", "ldapsearch -x -w «{a9}»", "grep -w pattern"),
     _flag("ssh-keygen", "-[NP] +", "ssh-keygen -t ed25519 -N '«{name}»'", "ssh-keygen -N '' -f id"),
     _flag(r"snmp(?:walk|get|set)", "-[cAX] +", "snmpwalk -v2c -c «{a9}» sw1", "snmpwalk -v2c -c public sw1"),
@@ -78,12 +85,17 @@ _FLAGS = (
         _if_at_least(Likeness.LIKELY),
         trigger=r"\s-[pPw]",
     ),
-    _argument(rf"\bpass:([^{ENDS_A_VALUE}]{{4,}})", "openssl rsa -passin pass:«{a9}»", "openssl rsa -passin pass:$PASS"),
+    _argument(
+        rf"\bpass:([^{ENDS_A_VALUE}]{{4,}})",
+        "openssl rsa -passin pass:«{a9}»",
+        "openssl rsa -passin pass:$PASS",
+        "pass:",
+    ),
 )
 
 _POSITIONS = (
     _position(
-        r"AUTH requirepass masterauth ConvertTo-SecureString(?:\s-String)? vault\slogin send",
+        r"AUTH enable\ssecret requirepass masterauth ConvertTo-SecureString(?:\s-String)? (?:vault|wandb|swanlab|ngrok)\s(?:login|authtoken)",
         0,
         "127.0.0.1:6379> AUTH «{name}{d2}»",
         "AUTH failed again",
@@ -113,13 +125,13 @@ _PIPES = (
         rf"{_PRINTS}{_ARGUMENT} *\| *(?:sudo +)?{_READS_A_PASSWORD}",
         "echo '«{Word}@{d4}»' | sudo -S apt update",
         "echo 'vm.swappiness=1' | sudo tee -a /etc/sysctl.conf",
-        trigger=r"\b(?:echo|printf) .*\|",
+        trigger=r"\b(?:echo|printf) ",
     ),
     _argument(
         rf"""{_PRINTS}['"]?[\w.-]+:([^\s'"]+)['"]? *\| *(?:sudo +)?(?:chpasswd|base64)""",
         "echo 'root:«{name}»' | chpasswd",
         'echo "root:$PASS" | chpasswd',
-        trigger=r"\| *(?:sudo +)?(?:chpasswd|base64)",
+        trigger=r"\b(?:echo|printf) ",
     ),
     _argument(
         rf"(?:\bsudo +-[a-z]*S|--password-stdin){_SAME_COMMAND}<<< *{_ARGUMENT}",
@@ -129,10 +141,19 @@ _PIPES = (
     ),
 )
 
+_EXPECT_SCRIPT = Rule(
+    "password",
+    r'''(?i)assword[^\n]*\s*\{?\s*\bsend +"([^"\s\\]+)\\[rn]"''',
+    'expect "password:"\nsend "«{name}»\\r"',
+    'expect "password:"\nsend "$password\\r"',
+    captured_if(_is_password),
+    trigger=r'\bsend +"',
+)
+
 _SQL = _argument(
     r"""(?i)(?:\bidentified(?: with \w+)? by|\bpassword(?: for \S+ *=)? *[ (]) *N?['"]([^'"\s,:)][^'"\s]{3,})['"]""",
     "CREATE USER app IDENTIFIED BY '«{a9}»';",
     "CREATE USER app IDENTIFIED BY '<password>';",
 )
 
-RULES = (*_FLAGS, *_POSITIONS, *_PIPES, _SQL)
+RULES = (*_FLAGS, *_POSITIONS, *_PIPES, _EXPECT_SCRIPT, _SQL)

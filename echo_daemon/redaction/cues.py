@@ -10,10 +10,15 @@ from echo_daemon.redaction.patterns import any_of, regex, verbose
 from echo_daemon.redaction.rule import HIDDEN, Matches
 
 PASSWORD_WORD = verbose(r"""
-      (?i: pas{1,3}(?:w[or]{1,2}[dt]|wd|[ ]?phrase|code)s? | pwd | (?:require|store|key|root|db)pass )\b
+      (?i: pass?(?:word|wrod|wort|wd|[ ]?phrase|code)s? | pwd | (?:require|store|key|root|db)pass )\b
+    | \b (?i: wpa[23]?,? | wi-?fi | network ) [ ]key\b | (?:[加解]密|解压)用的
     | (?:\b|_) (?i: pass | p/?w | psw | pword | psk | pin | mima )\b | [a-z]Pass\b
-    | 密[码碼] | 口令 | 暗号 | (?:授权|解锁|提取|访问|验证|安全)码 | パスワード
+    | \b (?i: 2fa | mfa | otp | sms | verification ) [ ]code\b | \b (?i: (?:unlock|decrypt)(?:s|ed)? [ ]with | my[ ]sudo )\b
+    | 密[码碼](?:短语|[嘛呢])? | 加密短语 | [ ，]密[ :：] | 口令 | 暗号 | (?:授权|解锁|提取|访问|验证|安全)码 | パスワード
 """)
+AMBIGUOUS_PASSWORD_WORDS = frozenset("pass pin 验证码 安全码 访问码 加密用的 解密用的 解压用的".split())
+"""These mean other things too often to speak for more than the value beside them: "pass utf8 to it", "pin numpy"."""
+
 KEY_WORD = verbose(r"""
       (?i: secrets? | tokens? | (?:api|app|access)key | bearer | cookies? | credentials? )\b
     | (?:\b|_) (?i: keys? | auth | pat | sk | ak | creds )\b | [a-z]Key\b
@@ -23,11 +28,15 @@ LOGIN_WORD = verbose(r"""
       \b (?i: log(?:ged)?[ ]?in | sign[ ]?in | unlock | authenticat[a-z]+ | wi-?fi | ssid )\b
     | 鉴权 | 认证 | 登[录陆入] | [账帐][号密] | 签名 | 无线网 | 热点
 """)
+ACCOUNT_WORD = verbose(r"""
+    (?: \b(?i:user(?:name)?|account|login|host|server|db|database|ssid) | 用户名? | [账帐][号户] | 主机 | 库名? | 名[字称]? | [学工]号 )
+""")
 ANY_CREDENTIAL_WORD = f"{PASSWORD_WORD}|{KEY_WORD}|{LOGIN_WORD}"
 
 _MORE_OF_A_NAME = r"[./-][a-z]{2} | [+/][A-Za-z0-9+/]{12} | 学"
-NAME_GOES_ON = regex(_MORE_OF_A_NAME)
-"""After a credential word, this makes it a part of something else: `password-policy.pdf`, base64, 密码学."""
+_NAME_GOES_ON = regex(_MORE_OF_A_NAME)
+_LONGEST_WORD = 24
+_END_OF_A_LINE_OF_BASE64 = regex(rf"[A-Za-z0-9+/]{{{_LONGEST_WORD}}} \r?\n")
 
 PASSWORD_CUE = regex(rf"(?:{PASSWORD_WORD}) (?!{_MORE_OF_A_NAME})")
 KEY_CUE = regex(rf"(?:{KEY_WORD}) (?!{_MORE_OF_A_NAME})")
@@ -39,7 +48,7 @@ _DIGESTS = """
 """
 _IDS = """
     [ug]uid (?:[kcot]|tx|app|open|union)?ids? trace(?:parent|id)? span nonce serial cursor job order request txn?
-    transaction tenant device ticket invoice sku
+    transaction tenant device thread closes fixes issue ticket invoice sku
 """
 _REVISIONS = r"""
     commits? rev(?:ision)? revert merged? git\s[a-z-]+ tag branch version build release image container
@@ -60,10 +69,27 @@ LABEL = regex(rf"""
 """)
 """A word that calls a value harmless."""
 
+COUNTS_SOMETHING = regex(r"""(?i)
+    [ ]? (?: [位个次秒分天小条字年月毫轮行种%] | (?:char|digit|bit|byte|sec|min|ms|time|round|iter|token|day|user|row) )
+""")
+"""After a number, a unit."""
+
 _DIGEST_LABELS = ("sha256:", "sha256=", "sha512:", "sha1:", "md5:", "h1:", "_id=", 'checksum = "')
+LONGEST_TYPED_MESSAGE = 400
+"""Anything longer is a paste, where code and logs put every shape beside every word by chance."""
+
 _LONGEST_ADDRESS = 200
 _ADDRESS_SO_FAR = regex(rf"(?: :// | \\ | /[\w.]+\? ) [!#-&(-~{HIDDEN}]*+ \Z")
-_PUBLIC_BLOCK = regex(r"-----BEGIN[ ] [A-Z0-9 ]{0,20} (?:CERTIFICATE|PUBLIC[ ]KEY|SIGNATURE|PARAMETERS) [A-Z ]* ----- [^-]*")
+_PUBLIC_BLOCK = regex(
+    r"-----BEGIN[ ] [A-Z0-9 ]{0,20} (?:CERTIFICATE|PUBLIC[ ]KEY|SIGNATURE|PARAMETERS) [A-Z ]* ----- [^-]*"
+)
+
+
+def is_part_of_something_else(text: str, cue_end: int) -> bool:
+    """Whether a credential word is there by chance, as in `password-policy.pdf`, 密码学, or a line of base64."""
+    return bool(
+        _NAME_GOES_ON.match(text, cue_end) or _END_OF_A_LINE_OF_BASE64.match(text, max(0, cue_end - _LONGEST_WORD))
+    )
 
 
 def last_before(pattern: re.Pattern[str], text: str, end: int, reach: int) -> int:

@@ -19,19 +19,19 @@ _AUTHORIZATION = verbose(r"""(?i)
 
 _VALUE = r"[A-Za-z0-9%_.~+/=*:|!$#@-]"
 _COOKIE_HEADER = verbose(r"""(?i)
-    (?: cookies? [\\"'\]]* \s* (?:[:：=,是为]|=>) | --cookie | \s-b ) \s* [$\\"'`]*
+    (?: cookies? (?: [\\"'\]]* \s* (?:[:：=是为]|=>) | ["'], ) | --cookie | \s-b ) \s* [$\\"'`]*
     ( [\w.$%-]+ = [ -&(-_a-~]+ )   # pairs, up to a quote or the end of the line
 """)
 _PAIR = regex(rf"""(?<![\w.$%-]) (?P<name>[\w.$%-]+) = "? (?P<value>{_VALUE}*)""")
 _ATTRIBUTES = frozenset("path domain expires max-age samesite priority".split())
 
 _SESSION_COOKIE_NAME = any_of(r"""
-    SESSDATA bili_jct __cf_bm cf_clearance [\w.-]*sess(?:ion)?[_-]?id(?:_ss)? connect\.sid BDUSS(?:_BFESS)? z_c0
-    MUSIC_U p?_?skey pt_key li_at SAPISID __Secure-[\w.-]+ __Host-[\w.-]+ \.AspNetCore\.[\w.]+ \.ASPXAUTH
-    wordpress_logged_in\w* remember_\w+ [\w.-]+[_.-]sess(?:ion)? sid_(?:tt|guard)
+    SESSDATA bili_jct __cf_bm cf_clearance sess(?:ion)?[_-]?id(?:_ss)? connect\.sid BDUSS(?:_BFESS)? z_c0
+    MUSIC_U \bp?_?skey pt_key li_at SAPISID __Secure-[\w.-]+ __Host-[\w.-]+ \.AspNetCore\.[\w.]+ \.ASPXAUTH
+    wordpress_logged_in\w* remember_\w+ [_.-]sess(?:ion)? sid_(?:tt|guard)
 """)
 _SESSION_COOKIE = verbose(rf"""(?i)
-    \b {_SESSION_COOKIE_NAME} (?: = | [\\"']* \s* [:：是] \s* [\\"']* | [ \t|]+ ) ({_VALUE}{{12,}})
+    \b [\w.-]*? {_SESSION_COOKIE_NAME} (?: = | [\\"']* \s* [:：是] \s* [\\"']* | [ \t|]+ ) ({_VALUE}{{12,}})
 """)
 _PLAIN_SESSION_ID = regex(r"(?i) session[_-]?id \W+ (?:session-)? [0-9a-f]{8}-")
 
@@ -92,6 +92,7 @@ RULES = (
         "我的SESSDATA=«{h8}%2C{d10}%2C{a20}»帮我下载",
         "JSESSIONID=<your-session> and session_id: {uuid}",
         _session_cookies,
+        trigger=f"(?i){_SESSION_COOKIE_NAME}",
     ),
     Rule(
         "cookie",
@@ -99,6 +100,6 @@ RULES = (
         "uid_tt\t«{h32}»\t.example.com\t/\tSession",
         "language\tsimplified-chinese\t.example.com\t/\tSession",
         captured_if(_is_cookie_in_a_table),
-        trigger=rf"{_DOMAIN}{_GAP}/|(?:TRUE|FALSE)\s+[0-9]|\t\.\w",
+        trigger=r"[\t |]/(?:[\t |\r\n]|$)|\t/|(?:TRUE|FALSE)\s+[0-9]|\t\.\w",
     ),
 )

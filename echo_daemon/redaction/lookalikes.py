@@ -8,16 +8,16 @@ _PLACEHOLDER_FORM = regex(r"""(?i)
       \$[{(] | \$[a-z_][a-z_:]*[0-9]?$ | \$[0-9]$ | \$(?-i:[A-Z0-9]+_[A-Z0-9_]+)$   # shell
     | %\(?\w+[%)] | \#?%[-0-9]*[sdxv](?:\W|$)                                      # batch files, printf
     | \{[{\w%]*[\w .}]*$ | \{\{ | \#\{ | @\w+@$ | __\w+__$                         # templates
-    | <[^>]*>?$ | \[.*\]$ | \{.*\}$                                                # to be filled in
-    | ENC[(\[] | (?:vault|op|arn|secretsmanager|env|file):                         # kept elsewhere
+    | <[^>]*(?:>|$) | \[.*\]$ | \{.*\}$                                                # to be filled in
+    | ENC[(\[] | (?:vault|op|arn|secretsmanager|env|file): | projects/                     # kept elsewhere
     | ([^0-9a])\1+$ | x[-_x]*$                                                     # masked; 888888 is a password
     | your | (?:my|the|some|new|old|a)[-_](?:password|secret|token|key)$
 """)
 _PLACEHOLDER_PART = regex(rf"""(?i)
       \$\{{ | \*{{3}} | x{{4}} | \.{{3}} | […•●{HIDDEN}]
     | (?<![a-z]) (?:your|redacted|placeholder|todo|tbd|dummy|fake|example|sample|insert|replace) (?![a-z0-9@\#!])
-    | (?:change|replace)[-_]?(?:me|it|this)(?![0-9@\#!]) | [-_]here$
-    | 密码$ | 密钥$ | 口令$ | 令牌$ | 你的 | 您的 | 请 | 填 | 输入 | 这里 | 此处 | 替换 | 省略 | 脱敏 | 隐藏 | 同上
+    | (?:change|replace)[-_]?(?:me|it|this)(?![0-9@\#!]) | [-_](?:here|xxx)$
+    | 密码$ | 密钥$ | 口令$ | 令牌$ | 你的 | 您的 | 请 | 填 | 输入 | 这里 | 此处 | 替换 | 省略 | 脱敏 | 隐藏 | 同上 | 自己 | 改成
 """)
 
 PUBLIC_PREFIX = regex(r"""
@@ -29,37 +29,38 @@ PUBLIC_PREFIX = regex(r"""
 
 _PATH = regex(r"(?: ~ | \.{1,2} | [A-Za-z]: )? [/\\] [\w.@~-]")
 _URL = regex(r"[a-z][a-z0-9+]*://")
-_FILE_NAME = regex(r"[\w./@+-]+ \. (?:[a-z]{1,6}|p12|mp[34]|7z|sqlite3|ps1|properties) (?::[0-9]+)*")
+_FILE_NAME = regex(r"(?![A-Z]\w*@) [\w./@+-]+ \. (?:[a-z]{1,6}|p12|mp[34]|7z|sqlite3|ps1|properties) (?::[0-9]+)*")
 # Base64 can begin with a slash, and a key can end in a dot and some letters, but neither has words in it.
 _LEAST_WORD_SHARE_OF_A_PATH = 0.35
 _LEAST_WORD_SHARE_OF_A_FILE_NAME = 0.25
 _LONGEST_CRYPTIC_FILE_NAME = 11
 
 _STANDARDS = any_of("""
-    sha md aes rsa des hs rs es ps ed secp sm pbkdf argon bcrypt scrypt blake chacha poly curve pkcs rfc iso utf base
+    sha md aes rsa des ed secp sm pbkdf argon bcrypt scrypt blake chacha poly curve pkcs rfc iso utf base
     oauth saml tlsv? sslv? http ipv wpa fido crc u?int float varchar ntlmv gbk? cve cwe ora err error errno pep
 """)
 _PRODUCTS = any_of("""
     python py java jdk node php mysql postgres pg redis ubuntu centos debian win windows ios android chrome gpt log
-    amd arm vue react qwen llama cuda iphone cl [eikopvx]
+    amd arm vue react qwen llama cuda iphone cl v
 """)
 _TECHNICAL_TERM = regex(rf"""(?i)
     (?: (?:[a-z]+[-_/+.])*?
         (?: {_STANDARDS} [-_\#]? [0-9][0-9.]*+                            # AES-256, RFC7519
           | {_PRODUCTS} [-_]? [0-9]{{1,2}}+ (?:\.[0-9]+)*+                 # mysql8.0, but not mysql123
-          | py(?:thon)?3[0-9]+ | x509 | [23m]fa )
-        (?:[a-z]{{1,3}}[0-9]?)? (?:[-_/+.]|with|$)
+          | (?:hs|rs|es|ps)(?:256|384|512) | (?:es|vs)20[0-9]{{2}} | v[0-9]+
+          | py(?:thon)?3[0-9]+ | x509 | [23m]fa | (?:stm|esp)32[a-z][0-9]+ | x86 | x64 | i386 | i18n | k[38]s | e2e | p256 | sect[0-9]+ )
+        (?-i:[a-z]{{1,3}}[0-9]?|[A-Z]{{1,3}})? (?:[-_/+.]|with|$)
     )++
     (?:[a-z0-9]{{1,10}}+ (?:[-_/+.]|$))*+
 """)
 _TERM_IN_A_NAME = regex(r"""
       (?:SHA|Sha)-?(?:1|224|256|384|512) | OAuth | Base(?:32|64) | PBKDF2 | Argon2 | 25519 | Utf8 | Ipv[46]
-    | (?:^|[a-z/_-]) (?:AES|RSA|MD5|PKCS|ECDSA|UTF|[23M]FA|X509) (?:[0-9/_-]|[A-Z][a-z]{3}|$)
+    | (?:^|[a-z/_-]) (?:AES|RSA|MD5|PKCS|ECDSA|UTF|[23M]FA|X509) (?:[0-9/_-]|[A-Z]+[a-z]{2}|$)
 """)
-_LONGEST_TERM = 32  # any term turns up by chance in enough random text
+_LONGEST_TERM = 39  # any term turns up by chance in enough random text
 _DIGIT = regex("[0-9]")
 
-VERSION = regex(r"(?:[v^~=]|[<>]=?|workspace:)? [0-9]{1,4} (?:\.[0-9x*]{1,3}){1,3} (?:[-+][a-z][\w.]*)?")
+VERSION = regex(r"(?:[v^~=]|[<>]=?|workspace:)? [0-9]{1,4} (?:\.[0-9x*]{1,3}){1,3} (?:[-+~][\w.+~-]+)?")
 
 
 def is_placeholder(value: str) -> bool:

@@ -11,7 +11,7 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from echo_daemon.redaction.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder, is_technical_term
-from echo_daemon.redaction.passwords import SHORTEST_PASSWORD, Likeness, likeness
+from echo_daemon.redaction.passwords import SHORTEST_PASSWORD, Likeness, is_name_of_a_credential, likeness
 from echo_daemon.redaction.patterns import any_of, regex, verbose
 from echo_daemon.redaction.randomness import UUID, is_random, word_share
 from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span
@@ -34,6 +34,7 @@ _LINK = verbose(r"""
     | ["']?>                                                    # <name>value
     | \(                                                        # setName(value)
 """)
+_START_OF_A_LINK = r"""[\\"'`\]*>(]|[ \t]*[=:：＝]|,?\s+["']?value"""
 _NAME_BACKWARDS = regex(r"[\w.-]*")
 _HARMLESS_NAME = regex(r"""(?i)
     (?: (?: pub(?:lic|lishable)? | cache | primary | foreign | sort | partition | idempotency | object | row | site
@@ -54,6 +55,7 @@ _TRANSLATED_LABEL = regex(r"""(?i)
     | hasło | wachtwoord | lösenord | 必 | 不能 | 错误 | 至少 | 长度 | [，。：？！]
 """)
 _CHINESE_TO_END_OF_LINE = regex(r"(?m) [^\x00-\x7f\uffff] [^\s\uffff]{2,24} (?=\r?$)")
+_SETTER = regex(r"(?i) (?:set|with)_?password")
 _UNIT = regex(r"[ ]?[位个次秒]")
 _LETTER_THEN_DIGIT = regex(r"[A-Za-z] .{0,64} [0-9]")
 _CALL = regex(r"[\w./:]* [(\[]")
@@ -77,8 +79,9 @@ class Assignment(NamedTuple):
     def is_lone_word_of_a_setting(self) -> bool:
         """A word is a literal in `password: word` at the end of a line, and a variable or prose elsewhere."""
         ends_line = self.after[:1] in ("", "\n", "\r", "&", ";") or self.after == " #"
-        is_flag = self.name.startswith("--")
-        return self.value.isalpha() and self.value.islower() and (is_flag or (self.link in ("=", ": ") and ends_line))
+        is_setting = self.link in ("=", ": ") and ends_line
+        is_flag = self.name.startswith("--") and (self.link == "=" or ends_line or self.after == " -")
+        return self.value.isalpha() and self.value.islower() and (is_setting or is_flag)
 
 
 def _is_password(found: Assignment) -> bool:
@@ -111,7 +114,8 @@ def _is_password_despite_its_wording(found: Assignment) -> bool:
     """`db_password` is a variable and "Your password" a label, but `password = "mysecretpass"` is a literal."""
     value = found.value
     is_assigned = found.is_environment_variable or (found.is_quoted and "=" in found.link)
-    is_literal = is_assigned or (found.link == ": " and found.is_lone_word_of_a_setting)
+    is_property = found.link == "=" and "-" in value and not found.name.startswith("-")  # no variable has a hyphen
+    is_literal = is_assigned or is_property or (found.link == ": " and found.is_lone_word_of_a_setting)
     return is_literal and not value.isupper() and " " not in value and value.lower() not in found.name.lower()
 
 
@@ -136,6 +140,8 @@ def _is_token(found: Assignment) -> bool:
         return False
     if not value.isascii():
         return likeness(value) >= Likeness.LIKELY
+    if is_name_of_a_credential(value):
+        return False
     if value.isdigit():
         return len(value) >= _SHORTEST_NUMERIC_TOKEN
     if is_random(value, _SHORTEST_TOKEN):
@@ -156,8 +162,17 @@ def _is_random_token(found: Assignment) -> bool:
 def _is_really_linked(found: Assignment) -> bool:
     if found.link.isspace():
         return found.name.startswith("-") and not found.value.startswith("-")
+    if found.link.endswith(">") and "=" not in found.link:
+        return found.after.startswith("<")  # or this is a placeholder, such as `<password>@host`
     is_argument = found.link == "(" or ("," in found.link and "value" not in found.link)
-    return not is_argument or (found.is_quoted and _is_token(found))  # the next argument is often another name
+    return not is_argument or (found.is_quoted and _is_an_argument_that_sets_it(found))
+
+
+def _is_an_argument_that_sets_it(found: Assignment) -> bool:
+    """The next argument is often another name, but not in `setPassword("…")` or `getenv("DB_PASSWORD", "…")`."""
+    is_setter = found.name.isupper() or _SETTER.search(found.name)
+    is_last = found.after[1:] == ")"
+    return _is_token(found) or bool(is_setter and is_last and likeness(found.value) >= Likeness.WORD)
 
 
 def _value_under(name: str, text: str, start: int) -> Value | None:
@@ -204,7 +219,7 @@ def _rule(
         example,
         near_miss,
         lambda text, matches: _secrets(text, matches, is_secret),
-        trigger=rf"{name}(?:{_LINK})|-[\w-]*{name} ",
+        trigger=rf"{name}(?:{_START_OF_A_LINK})|[-_]{name} |--[a-z]+{name} ",
     )
 
 

@@ -10,11 +10,11 @@ from collections.abc import Iterator
 from echo_daemon.redaction.cues import (
     ANY_CREDENTIAL_WORD,
     KEY_CUE,
-    NAME_GOES_ON,
     PASSWORD_CUE,
     has_digest_label,
     is_called_harmless,
     is_in_address,
+    is_part_of_something_else,
     outside_public_blocks,
 )
 from echo_daemon.redaction.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder
@@ -40,7 +40,9 @@ _LEAD_IN = regex(r"[a-z][\w.@-]{1,19} / (?=[^/]{6,24}$) | (?i:key|token|secret) 
 _PART_OF_AN_EXPRESSION = regex(r"=[^=\s] | [({]")
 _PINNED_AT = regex(r"(?i) \bpin | \b(?:at|since|in|from|before|after)[ ]\Z")
 _THAT_IS = regex(r"(?i) \b(?:that|this|is)\b | [这那是]")
-_OWNER_JUST_BEFORE = regex(r"(?i) (?: \b(?:user|account|ssid|session) | 用户名? | [账帐]户 | 会话 ) [ :：=是为]* \Z")
+_OWNER_JUST_BEFORE = regex(
+    r"(?i) (?: \b(?:user|account|ssid|session|named|called|join|connect) | 用户名? | [账帐]户 | 会话 | 叫 ) [ :：=是为]* \Z"
+)
 
 
 def _stretches_near(text: str, cues: Matches) -> Iterator[Span]:
@@ -48,7 +50,7 @@ def _stretches_near(text: str, cues: Matches) -> Iterator[Span]:
     start = end = 0
     for cue in cues:
         cue_start, cue_end = cue.span()
-        if NAME_GOES_ON.match(text, cue_end) or text.startswith("=", cue_end):  # `token=` names only its own value
+        if text.startswith("=", cue_end) or is_part_of_something_else(text, cue_end):  # `token=` names one value
             continue
         if cue_start - _REACH_BEFORE_CUE > end:
             yield start, end

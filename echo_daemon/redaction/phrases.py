@@ -6,7 +6,7 @@ another rule, or an earlier version of the rules, may have taken its first word.
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.cues import PASSWORD_WORD
+from echo_daemon.redaction.cues import AMBIGUOUS_PASSWORD_WORDS, PASSWORD_WORD
 from echo_daemon.redaction.lookalikes import is_literal
 from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.randomness import is_word, odd_pairs
@@ -15,21 +15,24 @@ from echo_daemon.redaction.vocabulary import DESCRIBING_WORD, GRAMMAR, NOT_PASSW
 
 _SEED_LENGTH = 12  # the shortest that wallets issue
 _MOST_GRAMMAR_IN_A_SEED = 2  # their list of words has a few, such as `this` and `that`
-_MOST_TALK_IN_A_PASSPHRASE = 0.34  # one word in three may be one that is also said of passwords
+_MOST_TALK_IN_A_PASSPHRASE = 0.25  # one word in four may be one that is also said of passwords
 
 _WORD = regex(r"[A-Za-z']+")
-_ANNOUNCES = r"(?:[ ](?:for|on|of|to)(?:[ ][\w.-]+){1,5}?)? (?:[ ](?:is|was)[ :] | [ ]?(?:[:：=]|[就还]?[是为][:：]?)) [ ]*"
+_PASSPHRASE_CUE = rf"{PASSWORD_WORD}|\b(?i:opens? with)\b"
 _PASSPHRASE = regex(rf"""
-    (?: {_ANNOUNCES} | [ ](?=["“「']) )
-    (?: ["“「'`] (?P<quoted>[\w!-]+ (?:[ ][\w!-]+){{1,11}}) ["”」'`]
-      | (?P<bare>(?:{HIDDEN}+|[A-Za-z]+) (?:[ ][A-Za-z]+){{2,7}} (?:[ ]?[0-9]{{1,4}})?) (?=[ ]?(?:[\r\n,.;(]|[^ -~]|\Z)) )
+    (?: (?:[ ](?:for|on|of|to) (?:[ ][\w.-]+){{1,5}}?)?                      # passphrase for the vault
+        (?: [ ](?:is|was)[ :] | [ ]?[:：=] | [ ]?[就还]?[是为][:：]? ) [ ]*
+      | [ ](?=["“「']) | (?<=with)[ ] | (?<=key)[ ] | (?<=[码语])[ ] )
+    (?: ["“「'`] (?P<quoted> [\w!-]+ (?:[ ][\w!-]+){{1,11}} ) ["”」'`]
+      | (?P<bare> (?:{HIDDEN}+|[A-Za-z]+) (?:[ ][A-Za-z]+){{2,7}}? (?:[ ]?[0-9]{{1,4}})? )
+        (?= [ ]? (?:[\r\n,.;(]|[^ -~]|\Z) | [ ](?:and|but|if|so)\b ) )       # up to the end of the clause
 """)
 
-_SEED_CUE = r"(?i)\b(?:seed|mnemonic|(?:recovery|backup|secret) (?:phrase|words)|wallet|metamask)\b|助记词|助記詞|恢复短语|钱包"
+_SEED_CUE = r"(?i)\b(?:seed(?: phrase| words| is|:)|mnemonic|(?:recovery|backup|secret) (?:phrase|words)|wallet|metamask)|助记词|助記詞|恢复短语|钱包"
 _SEED_REACH = 60  # the rest of the sentence that announces it
 _SEED_WORD = r"(?:[0-9]{1,2}[.)、]?[ ]?)?[a-z]{3,8}\b"  # perhaps numbered
 _SEED_WORDS = regex(rf"\b{_SEED_WORD} (?:[,，、]?\s{{0,4}} {_SEED_WORD}){{11,24}}")
-_LONGEST_SEED = 400
+_LONGEST_SEED = 400  # 24 numbered words
 
 _APP_PASSWORD = verbose(rf"""
     (?: {PASSWORD_WORD} | (?i:gmail|smtp|imap|auth(?:orization)?[ ]code) ) [^\n]*?
@@ -40,11 +43,12 @@ _CODES_CUE = verbose(r"""(?i)
       \b (?:backup|recovery|scratch|one-time|2fa|mfa|activation)[ _-](?:codes?|keys?)\b
     | \b (?:licen[cs]e|product|setup)[ ]key\b | \b (?:totp|2fa|mfa|otp)[ ](?:secret|seed)\b
     | (?:备用|备份|恢复|救援|激活|注册|授权)(?:验证|代)?码 | 恢复密钥 | 产品密钥
+    | (?:二次验证|两步验证|totp|2fa|mfa) [ ]?的?[ ]? (?:种子|密钥)
 """)
-_CODES_REACH = 60
-_LONGEST_LIST_OF_CODES = 600
-_LONGEST_CODE = 64
-_ODD_PAIRS_IN_SIXTEEN = 4
+_CODES_REACH = 60  # the rest of the sentence that announces them
+_LONGEST_LIST_OF_CODES = 600  # sixteen numbered lines, with room to spare
+_LONGEST_CODE = 64  # 13 groups of base32
+_ODD_PAIRS_IN_SIXTEEN = 4  # random letters have about eight
 _CODE = regex(r"""
     (?<![\w/.-])
     (?: [A-Za-z0-9]{4,8} (?:-[A-Za-z0-9]{4,8}){1,7}                        # joined by hyphens
@@ -64,16 +68,18 @@ def _is_talk(word: str) -> bool:
 
 def _passphrases(text: str, cues: Matches) -> Iterator[Span]:
     for cue in cues:
-        if not (phrase := _PASSPHRASE.match(text, cue.end())):
-            continue
-        group = phrase.lastgroup or 0
-        words = _WORD.findall(phrase[group].lower())
-        is_announced_in_quotes = group == "quoted" and cue[0].lower().endswith("phrase")
-        if not words or not (is_announced_in_quotes or GRAMMAR.isdisjoint(words)):
-            continue
-        talk = sum(_is_talk(word) and word not in GRAMMAR for word in words)
-        if talk <= _MOST_TALK_IN_A_PASSPHRASE * len(words) and not (words[0] != "correct" and _is_talk(words[0]) and group == "bare"):
-            yield phrase.span(group)
+        if (phrase := _PASSPHRASE.match(text, cue.end())) and cue[0].lower() not in AMBIGUOUS_PASSWORD_WORDS:
+            group = phrase.lastgroup or 0
+            may_have_grammar = group == "quoted" and cue[0].lower().endswith("phrase")
+            if _is_passphrase(_WORD.findall(phrase[group].lower()), may_have_grammar):
+                yield phrase.span(group)
+
+
+def _is_passphrase(words: list[str], may_have_grammar: bool) -> bool:
+    if not words or not (may_have_grammar or GRAMMAR.isdisjoint(words)):
+        return False
+    talk = sum(_is_talk(word) for word in words if word not in GRAMMAR)
+    return talk <= _MOST_TALK_IN_A_PASSPHRASE * len(words)
 
 
 def _is_seed(phrase: str) -> bool:
@@ -96,9 +102,8 @@ def _seeds(text: str, cues: Matches) -> Iterator[Span]:
 
 
 def _is_app_password(code: str) -> bool:
-    """Sixteen random letters, in which at most half of the groups of four read as words."""
-    letters = "".join(_PARTS.findall(code))
-    return is_literal(code) and odd_pairs(letters) >= _ODD_PAIRS_IN_SIXTEEN and not all(map(is_word, _PARTS.findall(code)))
+    """Sixteen random letters, and not one long word or four short ones."""
+    return _is_code(code) and odd_pairs("".join(_PARTS.findall(code))) >= _ODD_PAIRS_IN_SIXTEEN
 
 
 def _is_code(code: str) -> bool:
@@ -120,11 +125,10 @@ def _lists_of_codes(text: str, cues: Matches) -> Iterator[Span]:
 RULES = (
     Rule(
         "password",
-        PASSWORD_WORD,
+        _PASSPHRASE_CUE,
         "vault passphrase: «{word} {word} {word} {word}»",
         'the passphrase is stored in the vault, and it says password "too short"',
         _passphrases,
-        trigger=rf"""(?:{PASSWORD_WORD}).*[a-z{HIDDEN}] [A-Za-z]""",
     ),
     Rule(
         "secret",
@@ -132,7 +136,6 @@ RULES = (
         "助记词是 «{words12}»",
         "the seed phrase should never be shown again after the user has written all the words down",
         _seeds,
-        trigger=rf"(?s)(?:{_SEED_CUE}).*[a-z][,，、]?\s+[a-z0-9]",
     ),
     Rule(
         "password",
@@ -149,14 +152,12 @@ RULES = (
         "backup codes are single-use, 备用码是8位的",
         _lists_of_codes,
     ),
+    Rule(
+        "secret",
+        r"^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$",
+        "«{words12}»",
+        "please run all the unit tests again and then push that branch",
+        captured_if(_is_seed_alone),
+        trigger=r"^(?:[a-z][a-z][a-z]+ ){11}",
+    ),
 )
-
-SEED_AS_THE_WHOLE_MESSAGE = Rule(
-    "secret",
-    r"^(?:[a-z]{3,8} ){11,23}[a-z]{3,8}$",
-    "«{words12}»",
-    "please run all the unit tests again and then push that branch",
-    captured_if(_is_seed_alone),
-    trigger=r"^(?:[a-z][a-z][a-z]+ ){11}",
-)
-RULES += (SEED_AS_THE_WHOLE_MESSAGE,)

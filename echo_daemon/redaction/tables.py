@@ -10,7 +10,9 @@ _LONGEST_ROW = 400  # a longer line is prose or minified code
 _LONGEST_HEADING = 24
 _HEADING = r"(?i:pass(?:word|wd)?|pwd|密码|口令)"
 _IS_HEADING = regex(rf"""["*]* (?:\w+_|初始|登录)? {_HEADING} ["*]*""")
-_HEADER_ROW = verbose(rf"""(?m) [|,\t ] ["*]* (?:\w+_|初始|登录)? {_HEADING} ["*]* (?: [ ]*[|,\t] | [ ][ ] | [ ]*\r?$ )""")
+_HEADER_ROW = verbose(
+    rf"""(?m) [|,\t ] ["*]* (?:\w+_|初始|登录)? {_HEADING} ["*]* (?: [ ]*[|,\t] | [ ][ ] | [ ]*\r?$ )"""
+)
 _CELLS_BY_SEPARATOR = {"|": regex(r"[^|\n]+"), "\t": regex(r"[^\t\n]+"), ",": regex(r"[^,\n]+"), " ": regex(r"\S+")}
 _ROW = regex(rf"\n ([^\n]{{1,{_LONGEST_ROW}}}+) (?![^\n])")
 _RULED_LINE = regex(r"[-+|:= \r]+")
@@ -51,5 +53,6 @@ RULES = (
         "\n| host | user | password |\n|---|---|---|\n| web01 | al | «{name}» |\n| web02 | bo | «{word}{d2}» |\n",
         "\n| field | password |\n|---|---|\n| type | varchar(255) |\n",
         _password_cells,
+        trigger=_HEADING,
     ),
 )

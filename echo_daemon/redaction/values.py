@@ -10,13 +10,19 @@ from echo_daemon.redaction.lookalikes import is_placeholder, is_technical_term
 from echo_daemon.redaction.patterns import regex
 from echo_daemon.redaction.vocabulary import NOT_PASSWORDS
 
-ENDS_A_VALUE = "\\s\"'`\u00a0\u2010-\u2027\u2190-\u21ff\u2e80-\u9fff\ufe30-\uffff"
-"""For a character class, in either engine: spaces, quotes, dashes, arrows, and Chinese with its punctuation."""
+ENDS_A_VALUE = (
+    "\\s\"'`\u00a0\u2010-\u2027\u2190-\u21ff\u2e80-\u9fff\ufe30-\uff02\uff07-\uff1f\uff21-\uffdf\uffe6-\uffff"
+)
+"""For a character class, in either engine: spaces, quotes, dashes, arrows, and Chinese with its punctuation.
+The gaps are the full-width symbols that an input method puts into a password: ＃＄％＆＠￥."""
 
 SPACE = "[ \t\u3000]"
 
 TOKEN_CHARACTER = rf"[^{ENDS_A_VALUE},;:=|\\()\[\]{{}}<>]"
 """What a value is made of if nothing says where it starts. It leaves out the punctuation of sentences and of code."""
+
+WORD_AND_NUMBER = r"[a-z][a-z][_.@#!$&*]?[0-9][0-9]"
+"""The trigger of the rules that look for a word and a number, and have no cue to go by."""
 
 _QUOTED = regex(r"""
       [rbuN@]? (?P<quote>\\{0,8}["'`]) (?P<straight>[^\n]{0,4096}?) (?<!\\)(?P=quote)   # perhaps escaped, as in JSON
@@ -30,9 +36,9 @@ _END_OF_BARE = regex(r"""
 """)
 
 # The characters of grammar, and of the names of the other fields of a login: where one stands, the value has ended.
-_OF_A_SENTENCE = "的了是在和与或就都也还把被给用为不没要请帮然后以及但到从换改登连试个这那吗呢吧里存放错期加至少最参见位次第"
-_OF_A_FIELD = "端口户账帐号密码库址机名"
-_WEDGE = rf"(?:(?![{_OF_A_SENTENCE}{_OF_A_FIELD}])[\u4e00-\u9fff]){{1,4}}"
+_OF_A_SENTENCE = "的了是在和与或就都也还把被给用为不没要请帮然后以及但到从换改登连试个这那吗呢吧里存错至少最参见位次第"
+_OF_A_FIELD = "端口户账帐号密码库址名"
+_WEDGE = rf"(?:(?![{_OF_A_SENTENCE}{_OF_A_FIELD}]|过期|有效|长度|主机)[\u4e00-\u9fff]){{1,6}}"
 _LATIN = r"[\w@\#!$%&*+.-]"
 _MIXED_SCRIPT = regex(rf"""
     (?: {_LATIN}{{0,32}}+ (?:{_WEDGE} {_LATIN}{{1,32}}+){{1,3}}   # Chinese before it, or inside it

@@ -1,6 +1,6 @@
 """Lists of words, in lower case. They tell a password of plain letters from a sentence about a password."""
 
-from echo_daemon.redaction.patterns import regex
+from echo_daemon.redaction.patterns import any_of, regex
 
 GRAMMAR = frozenset(
     """
@@ -43,7 +43,7 @@ NOT_PASSWORDS = GRAMMAR | frozenset(
     + """
     bcrypt scrypt argon crypt rsa aes des sha jasypt utf-8 uuid json yaml toml jwt oauth oidc saml ldap kerberos sso
     otp totp mfa ssh tls ssl basic digest bearer vault keychain keyring keystore keepass keepassxc bitwarden lastpass
-    1password keycloak nacos apollo consul dotenv sops kms slack notion wiki readme docker kubernetes k8s terraform
+    1password keycloak zxcvbn zxcvbn4 nacos apollo consul dotenv sops kms slack notion wiki readme docker kubernetes k8s terraform
     ansible chrome firefox safari cookie session localstorage server client backend frontend database environment
     production staging user username account name host port token key pass password passwd pwd passphrase
     """.split()
@@ -59,9 +59,31 @@ FAMOUS_PASSWORDS = frozenset(
 )
 """Defaults and old favourites, which would otherwise pass for words or numbers."""
 
-DESCRIBING_WORD = regex(r"(?i) [a-z-]{2,} (?:[^e]ed|ing|ly|[ai]ble|[st]ive|less|ful|ous|[st]ion|ment|ness|ity|ical)")
+DESCRIBING_WORD = regex(r"""(?i)
+    (?! .* (?:morning|evening|spring|darling|viking|pudding|family|fly|july|lily|jelly|holly) $ )   # nouns that end so
+    (?:[a-z]+-)* [a-z]{2,11} (?: [^e]ed | ing | ly | [ai]ble | [st]ive | less | ful | ous | [st]ion | ment | ness | ity | ical )
+""")
 """The endings of participles, adjectives and abstract nouns, which are too many to list."""
 
-_SYLLABLE = r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcswy]) (?:[iu]?ang|[ie]ng|i?ong|[iu]?an|[eiu]n|i?ao|u?ai|[eu]i|[oi]u|[iu][ae]|uo|[aeiouv])"
-PINYIN = regex(rf"(?i) (?=.*(?:zh|x[iu]|q[iu]|ji|ao|uo|iu|[ae]ng|[eu]i|[iu]an|ai|hu)) (?:{_SYLLABLE}|ai){{2,8}}")
+_LATIN_ENDING = any_of("""
+    ed ing ly ble ive less ful ous ion ment ness it(?:y|ie) al [ae]nc(?:e|y|ie) [ae]nt i[sz]e ate ifie ify ure ute
+    [aeo]r(?:y|ie) i[cs] is[mt] [tsdlrfigzpmn]er [ts]or ct ar ship graphy? log(?:y|ie) ward tie gie ique age
+""")
+_TECHNICAL_ENDING = any_of("""
+    ware script base space stamp name point line work system second ground around mark print shot sheet stream class
+    config schema method tools shell search server holder phrase word sql db js api file check chain
+""")
+LONG_WORD = regex(rf"""
+      [a-z]+ (?:{_LATIN_ENDING}|{_TECHNICAL_ENDING}) s?
+    | (?:un|re[a-z][aeiou]|pre|dis|mis|inter|under|over|sub|multi|non|auto|trans|con|com|lib|py) [a-z]+
+    | algorithms? | playwright | prometheus | cloudflare | clickhouse | tensorflow | vaultwarden | standalone | themselves
+    | throughput | lightweight | privileges? | challenges? | guarantees? | altogether | testflight | huggingface
+""")
+"""Nearly every long word of English or of computing has one of these beginnings or endings. Words that someone has run
+together mostly have none."""
+
+_INITIAL = r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcswy])"
+_FINAL = any_of("[iu]?ang [ie]ng i?ong [iu]?an [eiu]n i?ao u?ai [eu]i [oi]u [iu][ae] uo [aeiouv]")
+_RARE_IN_ENGLISH = any_of("zh x[iu] q[iu] ji ao uo iu [ae]ng [eu]i [iu]an ai hu")
+PINYIN = regex(rf"(?i) (?=.*{_RARE_IN_ENGLISH}) (?:{_INITIAL}{_FINAL}|ai){{2,8}}")
 """Two or more syllables, with a spelling among them that is rare in English."""
