@@ -4,6 +4,7 @@ import random
 import re
 import sys
 import sysconfig
+import time
 from pathlib import Path
 
 import pytest
@@ -29,7 +30,7 @@ def check(template, redact=REDACT, seeds=range(5)):
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.kind)
 def test_each_rule_takes_its_example_and_leaves_its_near_miss(rule):
-    for frame in ("{}",) if rule.pattern.startswith("^") else FRAMES:
+    for frame in ("{}",) if rule.needs_whole_message else FRAMES:
         check(frame.replace("{}", rule.example))
         check(frame.replace("{}", rule.near_miss))
     assert f":{rule.kind}]" in REDACT(re.sub("[«»]", "", expand(rule.example, random.Random(0))))
@@ -147,10 +148,26 @@ def test_the_harmless_messages_of_the_sample_stay():
     assert len(changed) <= 0.01 * len(messages), changed
 
 
+def test_a_field_is_not_taken_for_a_password_sent_alone():
+    check("{name}{d3}", REDACT.field)
+    check("密码是«{name}{d3}»", REDACT.field)
+
+
 def test_wrapped_base64_is_one_value():
     lines = "\n".join(["{b76}"] * 50)
     check(f"what is this?\n«A{lines}»\nthanks")
     check(f"what is this?\niVBOR{lines}\nthanks")
+
+
+@pytest.mark.parametrize("unit", ["token=a&", "[REDACTED:secret] {a20} ", "user,password\n", "密码是a1青"])
+def test_time_grows_no_faster_than_the_text(unit):
+    def seconds(count):
+        text, start = expand(unit, random.Random(0)) * count, time.process_time()
+        REDACT(text)
+        return time.process_time() - start
+
+    seconds(1)  # compiles what the unit needs
+    assert seconds(8000) < 24 * seconds(1000) + 0.05
 
 
 def test_every_lazy_pattern_compiles():

@@ -2,6 +2,9 @@
 
 One RE2 pass over the text picks the rules that can match, and only those run, so time is linear in the text. Markers
 are hidden from the rules, and rules run until they find nothing more, so redacting twice changes nothing.
+
+`catalogue` lists the rules. They share three questions: where a value ends (`values`), what it looks like (`passwords`,
+`randomness`, `lookalikes`, `names`, `vocabulary`), and what the words around it say (`cues`, `wording`).
 """
 
 import re
@@ -71,11 +74,20 @@ class Redactor:
         self._user_patterns = compile_user_patterns(patterns)
 
     def __call__(self, text: str) -> str:
+        return self._redact(text, is_message=True)
+
+    def field(self, text: str) -> str:
+        """Redact a memory's value, a title or an id, where a name with a number is no answer to "your password?"."""
+        return self._redact(text, is_message=False)
+
+    def _redact(self, text: str, is_message: bool) -> str:
         text = well_formed(text)
         while True:
             visible = MARKER.sub(lambda marker: HIDDEN * len(marker[0]), text) if MARKER_OPENING in text else text
             if not (triggered := _triggered(visible)) and not self._user_patterns:
                 return text
+            if not is_message:
+                triggered = [rule for rule in triggered if not rule.needs_whole_message]
             found = list(self._find(visible, triggered))
             if not found or (redacted := _replace(text, visible, found)) == text:
                 return text

@@ -20,9 +20,12 @@ _NAME_WITH_PARTS = regex(r"(?P<first>[A-Za-z0-9]+) (?:[-_./][A-Za-z0-9]+)+")
 _NAME_LIKE_A_PASSWORD = regex(r"[A-Z][a-z]+ [_.-] [A-Za-z]* [0-9]+ | [a-z]+ [_.] [a-z]{3,} [0-9]{2,}")
 _LONG_WORD_OR_NUMBER = regex(r"[A-Za-z]{6} | [0-9]{5} | [a-z]123 | 520")  # which `stm32f103` and `cifar100` lack
 _LETTERS = regex("[A-Za-z]+")
+# The least that each of the shapes below has, in a form that is cheap to look for in every message.
 _POLICY_MARK = verbose(r"""
-      [A-Za-z] [@\#!$%&*]+ [0-9]{2} | [0-9] [@\#!$%&*]+ [A-Za-z]{2} | [A-Za-z][0-9]{2,} [@\#!$] | [Pp]@[s$]{2}
+      [A-Za-z] [@\#!$%&*]+ [0-9]{2}
+    | [A-Za-z] [0-9]{2,} [@\#!$]
     | [a-z] [!$&*] [A-Za-z]+ [0-9]
+    | [Pp]@[s$]{2}
     | (?i: qwer | asdf | zxcv | 1qaz | 1q2w )
 """)
 _POLICY_SHAPE = regex(r"""
@@ -43,10 +46,9 @@ def _is_password_alone(value: str) -> bool:
     if name and not PINYIN.fullmatch(name["first"]) and not _NAME_LIKE_A_PASSWORD.fullmatch(value):
         return False
     looks = likeness(value)
-    if looks is Likeness.STRONG or looks is Likeness.COINED:
-        return looks is Likeness.STRONG or value.isalnum()
-    is_personal = _LONG_WORD_OR_NUMBER.search(value) or any(map(PINYIN.fullmatch, _LETTERS.findall(value)))
-    return looks is Likeness.LIKELY and bool(is_personal)
+    if looks is Likeness.LIKELY:
+        return bool(_LONG_WORD_OR_NUMBER.search(value)) or any(map(PINYIN.fullmatch, _LETTERS.findall(value)))
+    return looks is Likeness.STRONG or (looks is Likeness.COINED and value.isalnum())
 
 
 def _shaped_by_a_policy(text: str, _: Matches) -> Iterator[Span]:
@@ -68,6 +70,7 @@ RULES = (
         "python3.11",
         captured_if(_is_password_alone),
         trigger=r"^\s*[!-~\xc0-\xff]*[0-9][!-~\xc0-\xff]*\s*$",
+        needs_whole_message=True,
     ),
     Rule(
         "password",

@@ -13,7 +13,7 @@ from echo_daemon.redaction.patterns import regex
 from echo_daemon.redaction.rule import Matches, Rule, Span
 
 _LONGEST_CALL = 200  # from the function's name to the arguments
-_LONGEST_NAME = 40
+_LONGEST_NAME = 40  # of the function, with the object that it is called on
 _LITERAL = r"""(?:"[^"\n]*"|'[^'\n]*')"""
 _LITERALS = regex(_LITERAL)
 _ACCOUNT = regex(WELL_KNOWN_ACCOUNT)
@@ -22,10 +22,13 @@ _LOGS_IN = regex(r"""(?i)
       | bind | (?:create|add)_?(?:super)?user | passw | datasource )
     [\w.]{0,40}+ [ =:]{0,3} \( [^()]*+ \Z
 """)
+_ENDS_WITH_THE_PASSWORD = regex(r"(?i) log[io]n | sign_?in | wifi\.begin | connection\(url")
 
 
-def _least_likeness(logs_in: bool, follows_account: bool, is_last: bool) -> Likeness | None:
-    if logs_in and follows_account:
+def _least_likeness(function: str | None, follows_account: bool, is_last: bool) -> Likeness | None:
+    """`function` is the call so far, if it is one that logs in."""
+    logs_in = function is not None
+    if function and (follows_account or (is_last and _ENDS_WITH_THE_PASSWORD.match(function))):
         return Likeness.WORD
     if logs_in and is_last:
         return Likeness.COINED
@@ -38,11 +41,11 @@ def _passwords_passed(text: str, argument_lists: Matches) -> Iterator[Span]:
         opening = text.rfind("(", max(0, start - _LONGEST_CALL), start)
         if opening < 0:
             continue
-        logs_in = bool(_LOGS_IN.search(text, max(0, opening - _LONGEST_NAME), start))
+        call = _LOGS_IN.search(text, max(0, opening - _LONGEST_NAME), start)
         for first, second in pairwise(_LITERALS.finditer(text, start, end)):
             follows_account = bool(_ACCOUNT.fullmatch(first[0][1:-1]))
             is_last = text.startswith(")", second.end())
-            least = _least_likeness(logs_in, follows_account, is_last)
+            least = _least_likeness(call[0] if call else None, follows_account, is_last)
             if least and " " not in second[0] and likeness(second[0][1:-1]) >= least:
                 yield second.start() + 1, second.end() - 1
                 break

@@ -95,7 +95,8 @@ _FLAGS = (
 
 _POSITIONS = (
     _position(
-        r"AUTH enable\ssecret requirepass masterauth ConvertTo-SecureString(?:\s-String)? (?:vault|wandb|swanlab|ngrok)\s(?:login|authtoken)",
+        r"AUTH enable\ssecret requirepass masterauth ConvertTo-SecureString(?:\s-String)? "
+        r"(?:vault|wandb|swanlab|ngrok)\s(?:login|authtoken)",
         0,
         "127.0.0.1:6379> AUTH «{name}{d2}»",
         "AUTH failed again",

@@ -1,6 +1,6 @@
 """What the words around a value call it, in either language: a credential, or something harmless.
 
-The nearest word wins. The patterns that are plain strings here suit both engines.
+The nearest word wins. The words for credentials are plain strings, which suit both engines.
 """
 
 import re
@@ -9,12 +9,15 @@ from collections.abc import Iterator
 from echo_daemon.redaction.patterns import any_of, regex, verbose
 from echo_daemon.redaction.rule import HIDDEN, Matches
 
-PASSWORD_WORD = verbose(r"""
-      (?i: pass?(?:word|wrod|wort|wd|[ ]?phrase|code)s? | pwd | (?:require|store|key|root|db)pass )\b
-    | \b (?i: wpa[23]?,? | wi-?fi | network ) [ ]key\b | (?:[加解]密|解压)用的
-    | (?:\b|_) (?i: pass | p/?w | psw | pword | psk | pin | mima )\b | [a-z]Pass\b
-    | \b (?i: 2fa | mfa | otp | sms | verification ) [ ]code\b | \b (?i: (?:unlock|decrypt)(?:s|ed)? [ ]with | my[ ]sudo )\b
-    | 密[码碼](?:短语|[嘛呢])? | 加密短语 | [ ，]密[ :：] | 口令 | 暗号 | (?:授权|解锁|提取|访问|验证|安全)码 | パスワード
+ONE_TIME_CODE = verbose(r"\b (?i: 2fa | mfa | otp | sms | verification ) [ ]code\b")
+PASSWORD_WORD = verbose(rf"""
+      (?i: pass?(?:word|wrod|wort|wd|[ ]?phrase|code)s? | pwd | (?:require|store|key|root|db)pass )\b  # in any name
+    | (?:\b|_) (?i: pass | p/?w | psw | pword | psk | pin | mima )\b | [a-z]Pass\b                    # only as a word
+    | \b (?i: wpa[23]?,? | wi-?fi | network ) [ ]key\b
+    | \b (?i: (?:unlock|decrypt)(?:s|ed)? [ ]with | my[ ]sudo )\b
+    | {ONE_TIME_CODE}
+    | 密[码碼](?:短语|[嘛呢])? | 加密短语 | [ ，]密[ :：] | 口令 | 暗号 | パスワード | contraseña
+    | (?:授权|解锁|解压|门禁|提取|访问|验证|安全)码 | (?:[加解]密|解压)用的
 """)
 AMBIGUOUS_PASSWORD_WORDS = frozenset("pass pin 验证码 安全码 访问码 加密用的 解密用的 解压用的".split())
 """These mean other things too often to speak for more than the value beside them: "pass utf8 to it", "pin numpy"."""
@@ -29,13 +32,14 @@ LOGIN_WORD = verbose(r"""
     | 鉴权 | 认证 | 登[录陆入] | [账帐][号密] | 签名 | 无线网 | 热点
 """)
 ACCOUNT_WORD = verbose(r"""
-    (?: \b(?i:user(?:name)?|account|login|host|server|db|database|ssid) | 用户名? | [账帐][号户] | 主机 | 库名? | 名[字称]? | [学工]号 )
+    (?: \b (?i: user(?:name)? | account | login | host | server | db | database | ssid ) (?![a-z])
+      | 用户名? | [账帐][号户] | 主机 | (?<![主从])库名? | 名[字称]? | [学工]号 )
 """)
 ANY_CREDENTIAL_WORD = f"{PASSWORD_WORD}|{KEY_WORD}|{LOGIN_WORD}"
 
 _MORE_OF_A_NAME = r"[./-][a-z]{2} | [+/][A-Za-z0-9+/]{12} | 学"
 _NAME_GOES_ON = regex(_MORE_OF_A_NAME)
-_LONGEST_WORD = 24
+_LONGEST_WORD = 24  # more letters than this with no break are base64
 _END_OF_A_LINE_OF_BASE64 = regex(rf"[A-Za-z0-9+/]{{{_LONGEST_WORD}}} \r?\n")
 
 PASSWORD_CUE = regex(rf"(?:{PASSWORD_WORD}) (?!{_MORE_OF_A_NAME})")
@@ -69,16 +73,11 @@ LABEL = regex(rf"""
 """)
 """A word that calls a value harmless."""
 
-COUNTS_SOMETHING = regex(r"""(?i)
-    [ ]? (?: [位个次秒分天小条字年月毫轮行种%] | (?:char|digit|bit|byte|sec|min|ms|time|round|iter|token|day|user|row) )
-""")
-"""After a number, a unit."""
-
 _DIGEST_LABELS = ("sha256:", "sha256=", "sha512:", "sha1:", "md5:", "h1:", "_id=", 'checksum = "')
 LONGEST_TYPED_MESSAGE = 400
 """Anything longer is a paste, where code and logs put every shape beside every word by chance."""
 
-_LONGEST_ADDRESS = 200
+_LONGEST_ADDRESS = 200  # bounds the search backwards
 _ADDRESS_SO_FAR = regex(rf"(?: :// | \\ | /[\w.]+\? ) [!#-&(-~{HIDDEN}]*+ \Z")
 _PUBLIC_BLOCK = regex(
     r"-----BEGIN[ ] [A-Z0-9 ]{0,20} (?:CERTIFICATE|PUBLIC[ ]KEY|SIGNATURE|PARAMETERS) [A-Z ]* ----- [^-]*"

@@ -13,9 +13,8 @@ from echo_daemon.redaction.rule import Finder, Matches, Rule, Span
 from echo_daemon.redaction.values import SPACE, TOKEN_CHARACTER, WORD_AND_NUMBER
 from echo_daemon.redaction.vocabulary import FAMOUS_PASSWORDS, GRAMMAR, PINYIN
 
-_SYSTEM_ACCOUNT = any_of(r"""
-    root root@pam administrator sysdba ubuntu centos ec2-user pi sa postgres oracle elastic guest
-    nacos
+_SYSTEM_ACCOUNT = any_of("""
+    root root@pam administrator sysdba ubuntu centos ec2-user pi sa postgres oracle elastic guest nacos
 """)
 _MAIL = r"[\w.+-]+@[\w-]+(?:\.[\w-]+)+"  # also `user@host`, as ssh takes it
 _MOBILE_NUMBER = "1[3-9][0-9]{9}"
@@ -31,10 +30,13 @@ _HOST = verbose(rf"""
 """)
 _END_OF_A_HOST = rf"\.[0-9]+\.[0-9]+\.[0-9]|://|\.{_DOMAIN_ENDING}\b"
 _SPACED_SLASH = " / "
+
+# What can stand between the parts of a login. A pause has no bare slash or colon, which would continue a URL.
 _SLASH = r"[ ]?[/／][ ]?"
 _MARK = rf"(?:{_SLASH}|:|[ ]\|[ ]|-{{4}})"
-_PAUSE = rf"(?:[ ][/|][ ]|-{{4}}|[ ]?(?:→|->)[ ]?|[,，、]?{SPACE}+|[,，、]|[ ]*\r?\n[ ]*)"  # no bare slash, which would continue a URL
+_PAUSE = verbose(rf"(?: [ ][/|][ ] | -{{4}} | [ ]?(?:→|->)[ ]? | [,，、]?{SPACE}+ | [,，、] | [ ]*\r?\n[ ]* )")
 _GAP = rf"(?:{_MARK}|{_PAUSE})"
+
 _ANYTHING = rf"""["'`]?(?P<password>{TOKEN_CHARACTER}+)"""
 _NO_PLAIN_WORD = rf"""["'`]?(?P<password>{TOKEN_CHARACTER}*[0-9@#!$&*]{TOKEN_CHARACTER}*)"""
 
@@ -46,6 +48,7 @@ _LOGIN_ANNOUNCED = verbose(r"""(?i)
       \b (?: log[ ]?in | sign[ ]?in | account | user | auth | wi-?fi | ssid | ssh | rdp | vpn | ftp ) \b
     | [账帐][号户] | 用户名? | 登[录陆] | 管理员 | 后台 | 无线网?
 """)
+# What leads from the announcement to the account.
 _LEAD = r"(?:[ :：=,，是为用填]|\b(?:is|are|as|with|using|connect)\b|分别|默认|还|都|连)*"
 
 _PATH_OR_CALL_GOES_ON = regex(r"[(=\\] | :\w")
@@ -89,7 +92,7 @@ def _login(pattern: str, least: Likeness, example: str, near_miss: str, trigger:
     return Rule("password", pattern, example, near_miss, _passwords(least), trigger)
 
 
-RULES = (
+_ANNOUNCED = (
     _login(
         rf"(?:{_BOTH_HALVES_ANNOUNCED})(?: for(?: [\w.-]+)+?)?{_LEAD}\s*{_NAME}{_MARK}{_ANYTHING}",
         Likeness.WORD,
@@ -98,7 +101,7 @@ RULES = (
         trigger=_BOTH_HALVES_ANNOUNCED,
     ),
     _login(
-        rf"(?:{_BOTH_HALVES_ANNOUNCED}){_LEAD}\s*{_NAME}(?:{_GAP}| ?和 ?| and ){_ANYTHING}",
+        rf"(?:{_BOTH_HALVES_ANNOUNCED}){_LEAD}\s*{_NAME}(?: ?和 ?| and |{_GAP}){_ANYTHING}",
         Likeness.ODD,
         "账密 al «{name}»",
         "credentials are stored elsewhere",
@@ -110,62 +113,6 @@ RULES = (
         "wifi: Office-5G / «{word}{d4}»",
         "login fails 401, 账号 al / web01",
         trigger=rf"(?:{_LOGIN_ANNOUNCED}){_LEAD}\w",
-    ),
-    _login(
-        rf"\b(?P<account>{WELL_KNOWN_ACCOUNT}|{_MOBILE_NUMBER}){_GAP}{_NO_PLAIN_WORD}",
-        Likeness.COINED,
-        "新机器 10.0.3.7，ubuntu / «{Word}#{d4}»，先装个 node",
-        "FROM ubuntu:22.04, /root/data2024, root 481516 0.0",
-        trigger=rf"(?i:admin\b|\b{_SYSTEM_ACCOUNT}\b)|\w@\w|\b1[3-9][0-9][0-9][0-9][0-9]",
-    ),
-    _login(
-        rf"\b(?P<account>{WELL_KNOWN_ACCOUNT}) / {_ANYTHING}",
-        Likeness.ODD,
-        "root / «{name}»",
-        "admin / editor / viewer",
-        trigger=_SPACED_SLASH,
-    ),
-    _login(
-        rf"{_HOST}{_PAUSE}(?P<account>{WELL_KNOWN_ACCOUNT}){_GAP}{_ANYTHING}",
-        Likeness.ODD,
-        "10.0.3.7\nroot\n«{name}»\n",
-        "10.0.3.7 root partition is full",
-        trigger=_END_OF_A_HOST,
-    ),
-    _login(
-        rf"{_HOST}{_PAUSE}(?P<account>[A-Za-z][\w.@\\-]*){_GAP}{_NO_PLAIN_WORD}",
-        Likeness.LIKELY,
-        "db.example.com:3306 report «{name}{d3}»",
-        "10.0.3.7 port 51234, https://example.com/issues/1838699",
-        trigger=_END_OF_A_HOST,
-    ),
-    _login(
-        rf"\b(?P<account>[a-z][\w.-]*) / (?P<password>[A-Za-z]{{4,}}{TOKEN_CHARACTER}*[0-9]{TOKEN_CHARACTER}*)",
-        Likeness.LIKELY,
-        "al / «{word}{d4}»",
-        "train / val2017",
-        trigger=_SPACED_SLASH,
-    ),
-    _login(
-        rf"\b(?P<account>[a-z][\w.-]*) / {_NO_PLAIN_WORD}",
-        Likeness.STRONG,
-        "al / «{a2}#{d4}{a3}»",
-        "loss / 1e-4",
-        trigger=_SPACED_SLASH,
-    ),
-    _login(
-        rf"(?m){_HOST}\s*\n{_NAME}\s*\n{_ANYTHING}\s*$",
-        Likeness.COINED,
-        "10.0.3.7\nal\n«{name}»\n",
-        "10.0.3.7\nweb\nfrontend\n",
-        trigger=_END_OF_A_HOST,
-    ),
-    _login(
-        rf"(?m)\b(?P<account>\w+@[0-9.]+){_PAUSE}{_ANYTHING}(?:\s*$|[ ]?[^ -~])",
-        Likeness.COINED,
-        "ssh al@10.0.3.7 «{name}»\n",
-        "ssh al@10.0.3.7 uptime\n",
-        trigger=r"@[0-9]",
     ),
     _login(
         rf"用 ?{_NAME}(?: ?[和跟加] ?|{_GAP}){_ANYTHING} ?[来去就]?[能可]?以?登",
@@ -181,14 +128,6 @@ RULES = (
         "sign in with Google and Apple",
         trigger=r"(?i)\b(?:log|sign) ?in (?:as|with|using|to|at|on) ",
     ),
-    Rule(
-        "password",
-        rf"\b([a-z]{{4,}})(?:{_SLASH}| +)([A-Za-z]{{4,}}[._@#!]?[0-9]{{3,}}[!@#]*)",
-        "禅道 lihua «lihua.{d3}»",
-        "the report report2024",
-        _named_after_the_account,
-        trigger=WORD_AND_NUMBER,
-    ),
     _login(
         rf"(?i)\b(?:u|user|usr)[:：=] ?{_NAME}{_PAUSE}(?:p|pass|mm)[:：=] ?{_ANYTHING}",
         Likeness.WORD,
@@ -197,3 +136,78 @@ RULES = (
         trigger=r"(?i)\b(?:p|pass|mm)[:：=]",
     ),
 )
+
+_AFTER_A_WELL_KNOWN_ACCOUNT = (
+    _login(
+        rf"\b(?P<account>{WELL_KNOWN_ACCOUNT}|{_MOBILE_NUMBER}){_GAP}{_NO_PLAIN_WORD}",
+        Likeness.COINED,
+        "新机器 10.0.3.7，ubuntu / «{Word}#{d4}»，先装个 node",
+        "FROM ubuntu:22.04, /root/data2024, root 481516 0.0",
+        trigger=rf"(?i:admin\b|\b{_SYSTEM_ACCOUNT}\b)|\w@\w|\b1[3-9][0-9][0-9][0-9][0-9]",
+    ),
+    _login(
+        rf"\b(?P<account>{WELL_KNOWN_ACCOUNT}) / {_ANYTHING}",
+        Likeness.ODD,
+        "root / «{name}»",
+        "admin / editor / viewer",
+        trigger=_SPACED_SLASH,
+    ),
+    _login(
+        rf"(?m)\b(?P<account>\w+@[0-9.]+){_PAUSE}{_ANYTHING}(?:\s*$|[ ]?[^ -~])",
+        Likeness.COINED,
+        "ssh al@10.0.3.7 «{name}»\n",
+        "ssh al@10.0.3.7 uptime\n",
+        trigger=r"@[0-9]",
+    ),
+)
+
+_AFTER_A_HOST = (
+    _login(
+        rf"{_HOST}{_PAUSE}(?P<account>{WELL_KNOWN_ACCOUNT}){_GAP}{_ANYTHING}",
+        Likeness.ODD,
+        "10.0.3.7\nroot\n«{name}»\n",
+        "10.0.3.7 root partition is full",
+        trigger=_END_OF_A_HOST,
+    ),
+    _login(
+        rf"{_HOST}{_PAUSE}(?P<account>[A-Za-z][\w.@\\-]*){_GAP}{_NO_PLAIN_WORD}",
+        Likeness.LIKELY,
+        "db.example.com:3306 report «{name}{d3}»",
+        "10.0.3.7 port 51234, https://example.com/issues/1838699",
+        trigger=_END_OF_A_HOST,
+    ),
+    _login(
+        rf"(?m){_HOST}\s*\n{_NAME}\s*\n{_ANYTHING}\s*$",
+        Likeness.COINED,
+        "10.0.3.7\nal\n«{name}»\n",
+        "10.0.3.7\nweb\nfrontend\n",
+        trigger=_END_OF_A_HOST,
+    ),
+)
+
+_AFTER_ANY_NAME = (
+    _login(
+        rf"\b(?P<account>[a-z][\w.-]*) / (?P<password>[A-Za-z]{{4,}}{TOKEN_CHARACTER}*[0-9]{TOKEN_CHARACTER}*)",
+        Likeness.LIKELY,
+        "al / «{word}{d4}»",
+        "train / val2017",
+        trigger=_SPACED_SLASH,
+    ),
+    _login(
+        rf"\b(?P<account>[a-z][\w.-]*) / {_NO_PLAIN_WORD}",
+        Likeness.STRONG,
+        "al / «{a2}#{d4}{a3}»",
+        "loss / 1e-4",
+        trigger=_SPACED_SLASH,
+    ),
+    Rule(
+        "password",
+        rf"\b([a-z]{{4,}})(?:{_SLASH}| +)([A-Za-z]{{4,}}[._@#!]?[0-9]{{3,}}[!@#]*)",
+        "禅道 lihua «lihua.{d3}»",
+        "the report report2024",
+        _named_after_the_account,
+        trigger=WORD_AND_NUMBER,
+    ),
+)
+
+RULES = (*_ANNOUNCED, *_AFTER_A_WELL_KNOWN_ACCOUNT, *_AFTER_A_HOST, *_AFTER_ANY_NAME)

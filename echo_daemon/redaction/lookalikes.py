@@ -16,8 +16,9 @@ _PLACEHOLDER_FORM = regex(r"""(?i)
 _PLACEHOLDER_PART = regex(rf"""(?i)
       \$\{{ | \*{{3}} | x{{4}} | \.{{3}} | […•●{HIDDEN}]
     | (?<![a-z]) (?:your|redacted|placeholder|todo|tbd|dummy|fake|example|sample|insert|replace) (?![a-z0-9@\#!])
-    | (?:change|replace)[-_]?(?:me|it|this)(?![0-9@\#!]) | [-_](?:here|xxx)$
-    | 密码$ | 密钥$ | 口令$ | 令牌$ | 你的 | 您的 | 请 | 填 | 输入 | 这里 | 此处 | 替换 | 省略 | 脱敏 | 隐藏 | 同上 | 自己 | 改成
+    | (?:change|replace)[-_]?(?:me|it|this) (?![0-9@\#!]) | [-_](?:here|xxx)$
+    | (?:密码|密钥|口令|令牌)$ | [你您]的 | 自己 | 请 | 填 | 输入 | 改成 | 替换
+    | 这里 | 此处 | 省略 | 脱敏 | 隐藏 | 同上
 """)
 
 PUBLIC_PREFIX = regex(r"""
@@ -33,7 +34,7 @@ _FILE_NAME = regex(r"(?![A-Z]\w*@) [\w./@+-]+ \. (?:[a-z]{1,6}|p12|mp[34]|7z|sql
 # Base64 can begin with a slash, and a key can end in a dot and some letters, but neither has words in it.
 _LEAST_WORD_SHARE_OF_A_PATH = 0.35
 _LEAST_WORD_SHARE_OF_A_FILE_NAME = 0.25
-_LONGEST_CRYPTIC_FILE_NAME = 11
+_LONGEST_CRYPTIC_FILE_NAME = 11  # such as `db.js`, and too short to be a key
 
 _STANDARDS = any_of("""
     sha md aes rsa des ed secp sm pbkdf argon bcrypt scrypt blake chacha poly curve pkcs rfc iso utf base
@@ -41,17 +42,22 @@ _STANDARDS = any_of("""
 """)
 _PRODUCTS = any_of("""
     python py java jdk node php mysql postgres pg redis ubuntu centos debian win windows ios android chrome gpt log
-    amd arm vue react qwen llama cuda iphone cl v
+    amd arm vue react qwen llama cuda iphone cl v sklearn numpy torch
+""")
+_OTHER_TERMS = any_of("""
+    (?:hs|rs|es|ps)(?:256|384|512) (?:es|vs)20[0-9]{2} v[0-9]+ py(?:thon)?3[0-9]+ (?:stm|esp)32[a-z][0-9]+
+    x509 [23m]fa x86 x64 i386 i18n k[38]s e2e p256 sect[0-9]+
+    (?:chrome|firefox|safari|edge)[0-9]+ imagenet[0-9]+ cifar[0-9]+
 """)
 _TECHNICAL_TERM = regex(rf"""(?i)
-    (?: (?:[a-z]+[-_/+.])*?
-        (?: {_STANDARDS} [-_\#]? [0-9][0-9.]*+                            # AES-256, RFC7519
-          | {_PRODUCTS} [-_]? [0-9]{{1,2}}+ (?:\.[0-9]+)*+                 # mysql8.0, but not mysql123
-          | (?:hs|rs|es|ps)(?:256|384|512) | (?:es|vs)20[0-9]{{2}} | v[0-9]+
-          | py(?:thon)?3[0-9]+ | x509 | [23m]fa | (?:stm|esp)32[a-z][0-9]+ | x86 | x64 | i386 | i18n | k[38]s | e2e | p256 | sect[0-9]+ )
-        (?-i:[a-z]{{1,3}}[0-9]?|[A-Z]{{1,3}})? (?:[-_/+.]|with|$)
+    (?: (?:[a-z]+[-_/+.])*?                                     # words before it
+        (?: {_STANDARDS} [-_\#]? [0-9][0-9.]*+                  # AES-256, RFC7519
+          | {_PRODUCTS} [-_]? [0-9]{{1,2}}+ (?:\.[0-9]+)*+      # mysql8.0, but not mysql123
+          | {_OTHER_TERMS} )
+        (?-i: [a-z]{{1,3}}[0-9]? | [A-Z]{{1,3}}[0-9]? )?        # a variant: utf8mb4
+        (?:[-_/+.]|with|$)
     )++
-    (?:[a-z0-9]{{1,10}}+ (?:[-_/+.]|$))*+
+    (?: [a-z0-9]{{1,10}}+ (?:[-_/+.]|$) )*+                     # words after it
 """)
 _TERM_IN_A_NAME = regex(r"""
       (?:SHA|Sha)-?(?:1|224|256|384|512) | OAuth | Base(?:32|64) | PBKDF2 | Argon2 | 25519 | Utf8 | Ipv[46]

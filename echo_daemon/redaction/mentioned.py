@@ -15,7 +15,6 @@ from collections.abc import Iterator
 from echo_daemon.redaction.cues import (
     ACCOUNT_WORD,
     AMBIGUOUS_PASSWORD_WORDS,
-    COUNTS_SOMETHING,
     LONGEST_TYPED_MESSAGE,
     PASSWORD_WORD,
     is_called_harmless,
@@ -28,54 +27,62 @@ from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span, captured
 from echo_daemon.redaction.stated import stated_password
 from echo_daemon.redaction.values import TOKEN_CHARACTER, WORD_AND_NUMBER, Value
 from echo_daemon.redaction.vocabulary import FAMOUS_PASSWORDS, PINYIN
+from echo_daemon.redaction.wording import COUNTS_SOMETHING
 
 _REACH = 100  # two short sentences
 _REACH_BACK = 48  # a value and a few words
 _LABEL_REACH = 24  # a label and a verb
-_LONGEST_VALUE = 64
+_LONGEST_VALUE = 64  # so that a value which begins within reach is read to its end
 _SHORTEST_WORD = 8  # shorter words are too often a part of the sentence
 
 _CANDIDATE = regex(rf"(?<!{TOKEN_CHARACTER}) {TOKEN_CHARACTER}{{{USUAL_PASSWORD},}}+")
+# Logs have a word for password on every line, so the pattern itself passes over plain words, numbers and addresses.
 _CANDIDATE_IN_A_PASTE = regex(rf"""
     (?<!{TOKEN_CHARACTER}) (?=[^\s0-9]{{0,32}}+[0-9]) (?![0-9.:]+\s) {TOKEN_CHARACTER}{{{USUAL_PASSWORD},}}+
 """)
 _OPENING = r"""[ ]? ["'`“「]? \Z"""
 _GIVEN_ANEW = regex(rf"""(?i)
-    (?: \b(?:to|it'?s|it[ ]is|(?:new|old)[ ]one[ ]is|try|tried|typed|entered)[ ] | [成试] | [新旧老来在前]的?是 ) {_OPENING}
+    (?: \b (?: to | it'?s | it[ ]is | (?:new|old)[ ]one[ ]is | try | tried | typed | entered ) [ ]
+      | [成试] | [新旧老来在前]的?是 ) {_OPENING}
 """)
-_INTRODUCED = regex(rf"(?i) (?: \b(?:is|was|use|using|from|or|be|now)[ ] | [:：—→是为用从填] | -[>\ ] ) {_OPENING}")
+_INTRODUCED = regex(
+    rf"(?i) (?: \b(?:is|was|use|using|from|be|now)[ ] | [:：—→是为用从填就] | 那个 | -[>\ ] ) {_OPENING}"
+)
 _TO_BE_TYPED = regex(rf"(?i) (?: \b(?:type|enter|it'?s|make[ ]it)[ ] | 输入? ) {_OPENING}")
-_AFTER_A_PAUSE = regex(r"(?:[\n，：(（]|[,:][ ]) [ ]? \Z")
+_AFTER_A_PAUSE = regex(r"(?:[\n，：(（]|[,:.?][ ]) [ ]? \Z")
 _ENDS_SENTENCE = regex(r"""(?m) ["'`”」]? [ ]? (?: $ | [，。)）] | [,.]\B | 就 )""")
 _SNAKE_CASE = regex("[a-z]_[a-z]")
 _SAID_TO_BE_THE = regex(rf"""(?i)
     (?<!{TOKEN_CHARACTER}) (?P<value>{TOKEN_CHARACTER}++) ["'`”」]?
-    (?: [ ,—-]+ (?:(?:that|this|it)(?:'s|[ ]is)|is|was|as|for|when[ ].{{0,24}}) [ ](?:the|my|our|a|your|its)
-        (?:[ ][\w-]+){{0,3}} [ ]
-      | [ ，]* (?:这个?|那个?)? (?:就?是|作为|当作?) [^\n，。]{{0,12}}
-      | [ ]? (?:这个|<-+|←|[(（]) [^\n，。]{{0,8}} )
+    (?: [ ,—-]+ (?: (?:that|this|it)(?:'s|[ ]is) | is | was | as | for | when[ ].{{0,24}} )
+        [ ](?:the|my|our|a|your|its) (?:[ ][\w-]+){{0,3}} [ ]                 # … is the staging password
+      | [ ，]* (?:这个?|那个?)? (?:就?是|作为|当作?) [^\n，。]{{0,12}}        # …这个是跳板机的密码
+      | [ ]? (?:这个|<-+|←|[(（]) [^\n，。]{{0,8}} )                          # … (sudo password)
     \Z
 """)
 
 _CALLED_A_PLACE_OR_PERSON = regex(rf"""(?i)
     (?: {ACCOUNT_WORD} (?:[ ]is[ ]|[ :：=是为叫用]*) | \b(?:for|of|on|in|at|by|see)[ ] | [给在见跟和找问看] ) {_OPENING}
 """)
-_NAME_GOES_ON = regex(
-    r"=[^=\s] | [({] | :[0-9] | 's\b | [ ]? (?:的|上|里|中|这台|那台|用户|[账帐]号|库|表|分支|机器|环境|字段)"
-)
+_NAME_GOES_ON = regex(r"""
+      =[^=\s] | [({] | :[0-9] | 's\b
+    | [ ]? (?: 的 | 上 | 里 | 中 | [这那]台 | 那个 | 用户 | [账帐]号 | (?:保险)?库 | 表 | 分支 | 机器 | 环境 | 字段 )
+""")
 
 _HANDS_OVER = verbose(r"""(?i)
-    (?: \b (?:it'?s|one'?s|one[ ]is|try|tried|typed?|enter(?:ed)?|use|with|make[ ]it|(?:set|changed?)[ ]it[ ]to) [ ]
-      | (?:[输填设]入?的是? | [设改换]置?[成为] | 试试 | 试一?下 | 输入? | 还是 | 应该是 | [，,]是 | [新旧]的是) [ ]? )
+    (?: \b (?: it'?s | one'?s | one[ ]is | try | tried | typed? | enter(?:ed)? | use | with ) [ ]
+      | \b (?: make[ ]it | (?:set|changed?)[ ]it[ ]to ) [ ]
+      | (?: [输填设]入?的是? | [设改换]置?[成为] | 试试 | 试一?下 | 输入? ) [ ]?
+      | (?: 还是 | 应该是 | [，,]是 | [新旧]的是 | 现在用 ) [ ]? )
     ["'`“「]?
 """)
 _TYPE_THIS = r"[ ]?，?(?:输|填|试试?)(?:这个|它)"
-_WORD_WITH_A_NUMBER = r"[A-Za-z][A-Za-z_.@#!$&*]+[0-9][A-Za-z0-9@#!$&*]*"
-_MADE_UP = regex(r"(?P<word>[A-Za-z]{3,}) (?:[_.@\#!$&*][A-Za-z]*)? [0-9]{2,} [A-Za-z]{0,4} [@\#!$&*]*")
+_NEW_VALUE = rf"[A-Za-z]{TOKEN_CHARACTER}{{5,}}"
+_FIRST_WORD = regex(r"([A-Za-z]+) .*")
 _ABOUT_ACCESS = regex(r"""(?i)
-      \b (?: (?:log|sign)(?:g?ing|g?ed)?[ ]?in | sudo | ssh | unlock | locked[ ]out | denied | reset | typo | get[ ]in
-           | wi-?fi | vpn | admin | root | same[ ](?:user|email) ) \b
-    | 登[录陆一不进上] | 再登 | 管理员 | 解[锁压密] | 大小写 | [打输记]错 | 进不去 | 连不上 | 进去 | 能进
+      \b (?: (?:log|sign)(?:g?ing|g?ed|s)? [ ]?in(?:to)? | get[ ]in(?:to)? | locked[ ]out | denied
+           | sudo | ssh | unlock | protected | wi-?fi | vpn | same[ ](?:user|email) ) \b
+    | 登[录陆一不进上] | 再登 | 管理员 | 解[锁压密] | 大小写 | [输记]错 | 进不去 | 连不上 | 进去 | 能进
 """)
 _COULD_BE_AN_ACCOUNT = regex(r"(?i) (?: (?:use|with)[ ] | [成为是] [ ]? ) \Z")
 
@@ -117,7 +124,8 @@ def _is_the_password(text: str, value: Value, is_awaited: bool) -> bool:
     stands_apart = is_introduced or (_follows(_AFTER_A_PAUSE, text, value) and _ENDS_SENTENCE.match(text, value.end))
     if stands_apart:
         return likeness(value.text) >= Likeness.COINED
-    return likeness(value.text) >= Likeness.LIKELY and not _SNAKE_CASE.search(value.text)
+    least = Likeness.LIKELY if value.text.isalpha() else Likeness.COINED
+    return likeness(value.text) >= least and not _SNAKE_CASE.search(value.text)
 
 
 def _handed_over(text: str, matches: Matches) -> Iterator[Span]:
@@ -127,11 +135,17 @@ def _handed_over(text: str, matches: Matches) -> Iterator[Span]:
     is_about_access = bool(_ABOUT_ACCESS.search(text))
     for start, end in captured(text, matches):
         value = Value(text[start:end].rstrip(".?"), start)
-        made_up = _MADE_UP.fullmatch(value.text)
-        if not made_up or likeness(value.text) < Likeness.LIKELY or _is_called_something_else(text, value):
-            continue
-        if is_about_access or (PINYIN.fullmatch(made_up["word"]) and not _follows(_COULD_BE_AN_ACCOUNT, text, value)):
+        if _is_made_up(text, value, is_about_access) and not _is_called_something_else(text, value):
             yield value.span
+
+
+def _is_made_up(text: str, value: Value, is_about_access: bool) -> bool:
+    if "/" in value.text or likeness(value.text) < Likeness.COINED:
+        return False
+    is_pinyin = bool(PINYIN.fullmatch(_FIRST_WORD.sub(r"\1", value.text)))
+    if value.text.isalpha():  # with no number, a word run together is as likely a library
+        return is_about_access and is_pinyin and not _follows(_COULD_BE_AN_ACCOUNT, text, value)
+    return is_about_access or (is_pinyin and not _follows(_COULD_BE_AN_ACCOUNT, text, value))
 
 
 def _follows(pattern: re.Pattern[str], text: str, value: Value) -> bool:
@@ -157,10 +171,10 @@ RULES = (
     ),
     Rule(
         "password",
-        rf"{_HANDS_OVER}({_WORD_WITH_A_NUMBER})|({_WORD_WITH_A_NUMBER}){_TYPE_THIS}",
-        "sorry, typo, it's «{Word}_{d4}»",
+        rf"{_HANDS_OVER}({_NEW_VALUE})|({_NEW_VALUE}){_TYPE_THIS}",
+        "sorry, it's «{Word}_{d4}», sign in again",
         "try resnet101, and sign in with OAuth2",
         _handed_over,
-        trigger=WORD_AND_NUMBER,
+        trigger=rf"{WORD_AND_NUMBER}|我输的",
     ),
 )

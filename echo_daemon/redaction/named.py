@@ -18,12 +18,12 @@ from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span
 from echo_daemon.redaction.values import Value, value_at
 from echo_daemon.redaction.vocabulary import NOT_PASSWORDS
 
-_LONGEST_NAME = 60
+_LONGEST_NAME = 60  # bounds the search backwards
 _LONG_VALUE = 512  # names inside a longer value are not read again, or a long run of them would take quadratic time
-_SHORTEST_LITERAL = 3
+_SHORTEST_LITERAL = 3  # shorter values are variables and examples
 _SHORTEST_TOKEN, _SHORTEST_NUMERIC_TOKEN, _SHORTEST_UNNAMED_KEY = 8, 12, 16  # shorter ones are counts and ids
-_LEAST_WORD_SHARE_OF_WORDING = 0.6
-_MOST_WORD_SHARE_OF_A_TOKEN = 0.3
+_LEAST_WORD_SHARE_OF_WORDING = 0.6  # random letters have about 0.15
+_MOST_WORD_SHARE_OF_A_TOKEN = 0.3  # for one that is not random by any other sign
 
 _SUFFIX = r"(?:[_.-]?(?:[0-9]{1,2}|prod|dev|test|staging|old|new|value|base|b64|base64|hex|data|str|string))?"
 _LINK = verbose(r"""
@@ -47,12 +47,14 @@ _HARMLESS_NAME = regex(r"""(?i)
 
 _CALL_OR_INDEX = regex(r"[&*!@:(\[{]* [A-Za-z_$][\w$]* (?:(?:\??\.|->|::)[A-Za-z_]\w*)* [(\[<].*")
 _VARIABLE = regex(r"[&*!@:(\[{]* [A-Za-z_$][\w$]* (?:(?:\??\.|->|::)[A-Za-z_]\w*)* [!?]?")
+_ATTRIBUTE = regex(r"[$]? [a-z_]\w* (?:(?:\.|->)\w+)* (?: \.\w*(?i:pass|pwd|secret)[a-z_]* | ->\{.* )")
+_MORE_CODE_OR_PROSE = regex(r"[,)] | [ ][a-z]")
 _WORDING = regex(r"[A-Za-z_. -]+ [:?!]? | [a-z]+ (?:[A-Z_][a-z]+)+ [0-9]")
 _ABBREVIATION = regex(r"(?i) passwd | pwd | (?<![a-z])pw(?![a-z])")
 _CREDENTIAL_WORD = regex(r"(?i) pass(?!w0) | pwd | secret | token | key | cred | auth | ^pw$ | hash")
 _TRANSLATED_LABEL = regex(r"""(?i)
-    密码 | 密碼 | 口令 | 密钥 | パスワード | 비밀번호 | пароль | contraseña | passwort | kennwort | mot[ ]de[ ]passe | senha
-    | hasło | wachtwoord | lösenord | 必 | 不能 | 错误 | 至少 | 长度 | [，。：？！]
+    密码 | 密碼 | 口令 | 密钥 | パスワード | 비밀번호 | [пП]ароль | contraseña | hasło | lösenord
+    | 必 | 不能 | 错误 | 至少 | 长度 | [，。：？！]
 """)
 _CHINESE_TO_END_OF_LINE = regex(r"(?m) [^\x00-\x7f\uffff] [^\s\uffff]{2,24} (?=\r?$)")
 _SETTER = regex(r"(?i) (?:set|with)_?password")
@@ -79,7 +81,7 @@ class Assignment(NamedTuple):
     def is_lone_word_of_a_setting(self) -> bool:
         """A word is a literal in `password: word` at the end of a line, and a variable or prose elsewhere."""
         ends_line = self.after[:1] in ("", "\n", "\r", "&", ";") or self.after == " #"
-        is_setting = self.link in ("=", ": ") and ends_line
+        is_setting = (self.link in ("=", ": ") and ends_line) or (self.link == "=" and self.after == " -")
         is_flag = self.name.startswith("--") and (self.link == "=" or ends_line or self.after == " -")
         return self.value.isalpha() and self.value.islower() and (is_setting or is_flag)
 
@@ -127,9 +129,11 @@ def _is_unquoted_password(found: Assignment) -> bool:
         return False
     if found.is_environment_variable:
         return True
+    if _ATTRIBUTE.fullmatch(value) or value.strip("()").lower() in NOT_PASSWORDS:
+        return False
     if _VARIABLE.fullmatch(value) and _is_wording(value):
         looks = likeness(value)
-        is_pinyin_or_random = looks >= Likeness.ODD and value.isalpha() and found.after[:1] not in (",", ")")
+        is_pinyin_or_random = looks >= Likeness.ODD and value.isalpha() and not _MORE_CODE_OR_PROSE.match(found.after)
         return is_pinyin_or_random or (looks >= Likeness.WORD and found.is_lone_word_of_a_setting)
     return value[0].isalnum() or is_random(value, _SHORTEST_TOKEN) or bool(_LETTER_THEN_DIGIT.search(value))
 
@@ -234,7 +238,7 @@ RULES = (
     ),
     _rule(
         "token",
-        r"""token credentials? [cx]srf auth [_.-]pat \bsk [A-Z]_SK
+        r"""token credentials? [cx]srf auth auth_?code [_.-]pat \bsk [A-Z]_SK
         (?:api|app|access|private|auth|master|license|signing|encryption|account|subscription|client|admin|aes)[_\x20-]?key
         """,
         rf"[^\s{HIDDEN}]",

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 from echo_daemon.redaction.cues import (
     ANY_CREDENTIAL_WORD,
     KEY_CUE,
+    LONGEST_TYPED_MESSAGE,
     PASSWORD_CUE,
     has_digest_label,
     is_called_harmless,
@@ -31,18 +32,19 @@ COMMIT_LENGTH = 40
 
 _CHARACTER = r"[A-Za-z0-9!#-&*+./?@^_~\u00c0-\u024f-]"
 _REST_OF_TOKEN = regex(rf"{_CHARACTER}*+ =*")
+# Seven characters or more, with a digit beside a letter, a number after a symbol, or capitals where no name has them.
 _CANDIDATE = regex(rf"""
     (?<!{_CHARACTER}) (?={_CHARACTER}{{7}})
-    (?= {_CHARACTER}{{0,40}}? (?: [A-Za-z][0-9] | [0-9][A-Za-z] | [@\#!$%&*_.-][0-9]{{3}} | [a-z][A-Z]{{2}}[a-z] ) )
+    (?= {_CHARACTER}{{0,40}}? (?: [A-Za-z][0-9] | [0-9][A-Za-z] | [@\#!$%&*_.-][0-9]{{3}} | [a-z][A-Z]{{2}} ) )
     {_CHARACTER}++ (?:==?\B)?
 """)
 _LEAD_IN = regex(r"[a-z][\w.@-]{1,19} / (?=[^/]{6,24}$) | (?i:key|token|secret) (?=[0-9a-f]{32})")  # admin/…, key…
 _PART_OF_AN_EXPRESSION = regex(r"=[^=\s] | [({]")
 _PINNED_AT = regex(r"(?i) \bpin | \b(?:at|since|in|from|before|after)[ ]\Z")
 _THAT_IS = regex(r"(?i) \b(?:that|this|is)\b | [这那是]")
-_OWNER_JUST_BEFORE = regex(
-    r"(?i) (?: \b(?:user|account|ssid|session|named|called|join|connect) | 用户名? | [账帐]户 | 会话 | 叫 ) [ :：=是为]* \Z"
-)
+_OWNER_JUST_BEFORE = regex(r"""(?i)
+    (?: \b(?:user|account|ssid|session|named|called|join|connect) | 用户名? | [账帐]户 | 会话 | 叫 ) [ :：=是为]* \Z
+""")
 
 
 def _stretches_near(text: str, cues: Matches) -> Iterator[Span]:
@@ -69,6 +71,8 @@ def _candidates(text: str, cues: Matches) -> Matches:
 
 
 def _near_a_cue(text: str, cues: Matches) -> Iterator[Span]:
+    if len(text) <= LONGEST_TYPED_MESSAGE and not _CANDIDATE.search(text):
+        return  # most talk of tokens and logins ends here, before the dearer search for cues
     for match in outside_public_blocks(text, _candidates(text, cues)):
         start, value = match.start(), match[0].rstrip(".?")
         if lead_in := _LEAD_IN.match(value):

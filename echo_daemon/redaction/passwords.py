@@ -7,7 +7,16 @@ context a value needs. Each rule names the least `Likeness` that its context mak
 from enum import IntEnum, auto
 
 from echo_daemon.redaction.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder, is_technical_term
-from echo_daemon.redaction.patterns import any_of, regex
+from echo_daemon.redaction.names import (
+    ADDRESS,
+    CAMEL_CASE_WITH_A_NUMBER,
+    NAME_OF_A_CREDENTIAL,
+    NAME_OF_A_THING,
+    NUMBERED_THING,
+    QUANTITY,
+    REFERENCE,
+)
+from echo_daemon.redaction.patterns import regex
 from echo_daemon.redaction.randomness import HEX, UUID, is_random, odd_pairs, word_share
 from echo_daemon.redaction.vocabulary import DESCRIBING_WORD, FAMOUS_PASSWORDS, LONG_WORD, NOT_PASSWORDS, PINYIN
 
@@ -18,7 +27,9 @@ _SHORTEST_RANDOM = 9  # below this, chance makes too many random values read as 
 _ODD_PAIRS_OF_GIBBERISH = 3  # names such as `keycloak` have up to two
 _SHORTEST_GIBBERISH = 8  # shorter ones are abbreviations, such as `xgboost`
 _SHORTEST_COMPOUND = 10  # shorter words of English have no telling beginning or ending
-_LEAST_WORD_SHARE_OF_A_NAME = 0.6
+_LEAST_WORD_SHARE_OF_A_NAME = 0.6  # random text changes case too, and has about 0.15
+_HIGHEST_VERSION = 30  # few products have had more
+_NUMBER_OF_A_PASSWORD = 3  # digits; one or two more often count versions or machines
 
 
 class Likeness(IntEnum):
@@ -36,65 +47,23 @@ class Likeness(IntEnum):
     """Random, or made to satisfy a password policy, with a capital or a symbol beside its digits."""
 
 
-_REFERENCE = regex(r"""
-      [A-Za-z_$][\w$]* (?:(?:\??\.|->|::)[A-Za-z_]\w*)* (?:[(\[].*[)\]] | [(\[][\w.:(\[-]*)   # getpass(), env[name]
-    | [\w.]+ \(\) .*                                                                 # z.string().min(8)
-    | [A-Za-z_]{2,} (?:(?:\.|->|::)[A-Za-z_]{2,}[0-9]?)+                             # config.db.pass
-    | [A-Za-z.]+ \# [a-z]+ (?:[A-Z_][A-Za-z]+[0-9]?)+                                # AuthService#checkLogin
-    | [A-Z][A-Z0-9]* (?:_[A-Z][A-Z0-9]*)+                                            # DB_PASS
-    | --?[A-Za-z][\w-]*(?:=.*)? | [@\#:.*&][A-Za-z_-]+ | \#[0-9]+                    # flags, decorators, #123
-""")
-_NAME_OF_A_CREDENTIAL = regex(r"""
-    (?=.*(?i:pass|pwd|secret|token|key|cred|hash))
-    (?: [A-Za-z]+[0-9]? (?:[-_][A-Za-z]+[0-9]?)+ | [A-Za-z][a-z]* (?:[A-Z][a-z]+)+ [0-9]?   # db_password, newPwd2
-      | [\w.]+ [a-z] (?:Key|Token|Secret|Password) )                                         # Ed448PublicKey
-""")
-_ADDRESS = regex(r"""
-      (?![A-Z].*@[0-9]) [\w.+-]+ @ [\w-]+ (?:\.[\w-]+)* \.[a-z]{2,}  # mail, but not Word@123.com
-    | (?:[\w.-]+@)? [0-9]{1,3} (?:\.[0-9]{1,3}){3} (?:[:/][0-9]+)?   # an IP address
-    | [a-z0-9/.@-]+ @ [v^~]?[0-9]{1,2} (?:\.[0-9x]\S*)?              # package@1.2
-""")
-_QUANTITY = regex(r"""(?i)
-      [0-9][0-9.,]* -? (?:[kmgt]i?b?|ms|[smhdwx%]|px|r?em|st|nd|rd|th|(?:sec|min|hour|day|bit|byte|char|digit)[a-z]*)
-    | [0-9]{1,3} (?:[-~+x*/^.,:][0-9]{1,3})+ \+?                     # 8-20, 10:30
-    | [a-z]?[0-9]+ x [0-9]+ | 20[0-9]{2} [qh][1-4]                    # 1920x1080, 2024Q3
-    | [0-9]{4} [-/.] [0-9]{1,2} [-/.] [0-9]{1,2} (?:T[0-9:.+Z-]*)?   # a date
-""")
-
-_NUMBERED_THINGS = any_of("""
-    event error code status port issue ticket bug pr mr fix(?:es)? closes build release version server host node worker
-    office windows room page line step task job run exp epoch batch seed model checkpoint ckpt case item order data
-    table backup tmp log img image feature sprint top resnet rtx gtx cuda cu
-""")
-_NAME_OF_A_THING = regex(rf"""
-      (?i:{_NUMBERED_THINGS}) [-_\#@]? [0-9]+ [a-z]?                      # issue#1234
-    | [A-Z]{{2,10}} (?:-[0-9]+)+ | [A-Z]{{1,6}} [0-9]{{1,5}}              # PROJ-123, E11000
-    | [a-z]+ [-_]? [0-9]{{1,2}} [a-z]?                                    # web01
-    | [A-Za-z0-9.]+ (?:[-_/][A-Za-z0-9.]+){{2,}} | [\w.-]+ / [\w./-]+     # eu-west-1, fix/login2
-    | [a-z]+ @ [a-z][a-z0-9-]* | [\w.]+ @ [0-9a-f]{{7,8}}(?<![0-9]{{7}})  # deploy@web01, User@1b6d3586
-    | [a-z_.]+ [+*%] [0-9]{{1,2}} [a-z]? | \w+ (?:\*\*|\+\+) [a-z_]*      # now+30m, 2**shift
-    | [A-Za-z]+ @ [125]0{{1,2}}                                           # Hit@100
-    | @[a-z][\w-]+!? | [\w.-]* [a-z]{{2}} [0-9]* \.[a-z]+ \#[\w.-]+         # @octocat42, main.py#L94
-    | [~$]? [A-Za-z_]\w+ (?:\.[A-Za-z_]\w+)+ | \$\S+/\S+                  # base64.b16encode, $HOME/v1
-    | [a-z]+(?:-[a-z]+)+ \#[0-9]+ | \#[A-Z]+[0-9]+ | %x[0-9A-F-]+          # repo-name#12, #DEP0090, %x20-7E
-    | [a-z][a-z0-9.]* (?:-[a-z][a-z0-9.]*)+ \*?                           # libargon2-dev
-""")
-_CAMEL_CASE_WITH_A_NUMBER = regex(r"[A-Za-z]+ [0-9]{1,2} (?:[A-Z][a-z]+)+ | [A-Za-z][a-z]+ (?:[A-Z][a-z]+)+ V?[0-9]")
 _WORD_AND_NUMBER = regex(r"(?P<word>[A-Za-z]+) [-_.]? (?P<number>[0-9]+) [A-Za-z]{0,3} \.?")
+_CAPITALISED_WORDS_AND_NUMBER = regex(r"[A-Z][a-z]{3,} (?: \.[a-z]{3,} | (?:-[A-Za-z]+)+ -? ) [0-9]{1,4}")
+_CASED_AS_A_NAME = regex(r"[A-Z]+ | [A-Z]{0,3} [a-z]+ (?:[A-Z][a-z]+)*")
 _SYMBOL = regex(r"[@\#!%*&$^+?~]")
 _PERCENT_ENCODED = regex("%[2-7][0-9A-F]")
 _HEX_BY_ACCIDENT = regex(r"(?i) (?:a+|abc?d?e?) [0-9]+ | [0-9]+ (?:a+|abc?d?e?) | a1b2c3\w*")
 _KEYBOARD_WALK = regex("(?i) qwer | asdf | zxcv | qazwsx | qweasd | poiuy | lkjhg | mnbvc")
 _JOINER = regex("[-_.]")
 _WORDS_AROUND_A_SYMBOL = regex(r"[A-Za-z]{4,} [@\#!$%&*] [A-Za-z]{2,} !*")
-_NUMBERED_THING = regex(_NUMBERED_THINGS)
 _DIGIT = regex("[0-9]")
 _LETTER = regex(r"[^\x00-@\[-`{-\x7f]")
 _SHUFFLED = regex(r"""
-      (?=[0-9]|.*[0-9][A-Za-z]) (?=.*[a-z][A-Z]{2}|.*[A-Z]{2}[a-z][A-Z0-9]|.*[a-z][0-9]+[A-Z]+[0-9]) [A-Za-z0-9]{8,16}
-    | (?=.{20}) [a-z]* (?:[0-9]+[a-z]+){3,} [0-9]*
+      (?=[0-9]|.*[0-9][A-Za-z])                                              # a digit that is not just at the end,
+      (?=.*[a-z][A-Z]{2} | .*[A-Z]{2}[a-z][A-Z0-9] | .*[a-z][0-9]+[A-Z]+[0-9])   # capitals where no name has them,
+      [A-Za-z0-9]{8,16}                                                      # and too short to measure
+    | (?=.{20}) [a-z]* (?:[0-9]+[a-z]+){3,} [0-9]*                           # or long, with digits throughout
 """)
-_NUMBER_OF_A_PASSWORD = 3  # digits; one or two more often count versions or machines
 
 
 def likeness(value: str) -> Likeness:
@@ -104,6 +73,8 @@ def likeness(value: str) -> Likeness:
         return Likeness.LIKELY if len(value) >= USUAL_PASSWORD else Likeness.ODD
     if value.lower() in FAMOUS_PASSWORDS:
         return Likeness.ODD if value.isalpha() else Likeness.LIKELY
+    if _CAPITALISED_WORDS_AND_NUMBER.fullmatch(value) and not is_technical_term(value) and not is_path(value):
+        return Likeness.COINED
     if _is_something_else(value):
         return Likeness.NONE
     if not _DIGIT.search(value):
@@ -115,15 +86,15 @@ def likeness(value: str) -> Likeness:
 
 def is_name_of_a_credential(value: str) -> bool:
     """A variable or a type, such as `db_password`."""
-    return len(value) <= LONGEST_PASSWORD and bool(_NAME_OF_A_CREDENTIAL.fullmatch(value))
+    return len(value) <= LONGEST_PASSWORD and bool(NAME_OF_A_CREDENTIAL.fullmatch(value))
 
 
 def _is_something_else(value: str) -> bool:
     return bool(
-        _QUANTITY.fullmatch(value)
-        or _ADDRESS.fullmatch(value)
+        QUANTITY.fullmatch(value)
+        or ADDRESS.fullmatch(value)
         or is_name_of_a_credential(value)
-        or (_REFERENCE.fullmatch(value) and not is_random(value))
+        or (REFERENCE.fullmatch(value) and not is_random(value))
         or PUBLIC_PREFIX.match(value)
         or is_placeholder(value)
         or is_technical_term(value)
@@ -134,15 +105,17 @@ def _is_something_else(value: str) -> bool:
 def _likeness_of_letters(value: str) -> Likeness:
     if _KEYBOARD_WALK.search(value):
         return Likeness.LIKELY
-    if len(value) >= USUAL_PASSWORD and PINYIN.fullmatch(_JOINER.sub("", value)):
+    parts = (_JOINER.sub("", value), *value.split("_"))
+    if any(len(part) >= USUAL_PASSWORD and PINYIN.fullmatch(part) for part in parts):
         return Likeness.COINED
     if not _LETTER.search(value) or DESCRIBING_WORD.fullmatch(value):
         return Likeness.NONE
     if not value.isalpha():
         return _likeness_of_letters_and_symbols(value)
-    if not value.islower() and not value.isupper() and is_random(value, _SHORTEST_RANDOM):
+    is_one_case = value.islower() or value.isupper()
+    if not is_one_case and is_random(value, _SHORTEST_RANDOM):
         return Likeness.STRONG
-    is_gibberish = (value.islower() or value.isupper()) and odd_pairs(value) >= _ODD_PAIRS_OF_GIBBERISH
+    is_gibberish = is_one_case and odd_pairs(value) >= _ODD_PAIRS_OF_GIBBERISH
     is_run_together = value.islower() and len(value) >= _SHORTEST_COMPOUND and not LONG_WORD.fullmatch(value)
     if is_run_together or (is_gibberish and len(value) >= _SHORTEST_GIBBERISH):
         return Likeness.COINED
@@ -150,29 +123,36 @@ def _likeness_of_letters(value: str) -> Likeness:
 
 
 def _likeness_of_letters_and_symbols(value: str) -> Likeness:
+    if _SYMBOL.search(value) and not value.islower() and is_random(value):
+        return Likeness.STRONG
     if _WORDS_AROUND_A_SYMBOL.fullmatch(value):
         return Likeness.COINED
+    if value.count("-") == 1 and value.partition("-")[0] in NOT_PASSWORDS:  # per-tenant, server-side
+        return Likeness.NONE
     return Likeness.ODD if _SYMBOL.search(value.rstrip("!?")) else Likeness.WORD
 
 
 def _is_a_pet_name(word: str, number: str) -> bool:
     """A long word with a short number, as in `sunflower7`, unless that counts machines or versions: `worker12`."""
-    is_counting = number.startswith("0") or _NUMBERED_THING.fullmatch(word) or LONG_WORD.fullmatch(word)
+    is_version = int(number) <= _HIGHEST_VERSION and LONG_WORD.fullmatch(word)
+    is_counting = number.startswith("0") or NUMBERED_THING.fullmatch(word) or is_version
     is_long = len(word) + len(number) >= _SHORTEST_GIBBERISH
     return word.islower() and is_long and len(number) < _NUMBER_OF_A_PASSWORD and not is_counting
 
 
 def _likeness_of_letters_and_digits(value: str) -> Likeness:
     word_and_number = _WORD_AND_NUMBER.fullmatch(value)
+    if word_and_number and not _CASED_AS_A_NAME.fullmatch(word_and_number["word"]):
+        word_and_number = None
     if word_and_number and PINYIN.fullmatch(word_and_number["word"]):
         return Likeness.STRONG if value[0].isupper() else Likeness.LIKELY
     if UUID.fullmatch(value) or (HEX.fullmatch(value) and not _HEX_BY_ACCIDENT.fullmatch(value)):
         return Likeness.ODD
-    if word_and_number and value.isalnum() and _is_a_pet_name(word_and_number["word"], word_and_number["number"]):
+    if word_and_number and "-" not in value and _is_a_pet_name(word_and_number["word"], word_and_number["number"]):
         return Likeness.COINED
-    if _NAME_OF_A_THING.fullmatch(value) and not is_random(value) and not _KEYBOARD_WALK.search(value):
+    if NAME_OF_A_THING.fullmatch(value) and not is_random(value) and not _KEYBOARD_WALK.search(value):
         return Likeness.ODD
-    if _CAMEL_CASE_WITH_A_NUMBER.fullmatch(value) and word_share(value) > _LEAST_WORD_SHARE_OF_A_NAME:
+    if CAMEL_CASE_WITH_A_NUMBER.fullmatch(value) and word_share(value) > _LEAST_WORD_SHARE_OF_A_NAME:
         return Likeness.ODD
     if _SYMBOL.search(value) and "/" not in value and not _PERCENT_ENCODED.search(value):
         return Likeness.STRONG

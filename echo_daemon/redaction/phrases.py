@@ -28,7 +28,10 @@ _PASSPHRASE = regex(rf"""
         (?= [ ]? (?:[\r\n,.;(]|[^ -~]|\Z) | [ ](?:and|but|if|so)\b ) )       # up to the end of the clause
 """)
 
-_SEED_CUE = r"(?i)\b(?:seed(?: phrase| words| is|:)|mnemonic|(?:recovery|backup|secret) (?:phrase|words)|wallet|metamask)|助记词|助記詞|恢复短语|钱包"
+_SEED_CUE = verbose(r"""(?i)
+      \b (?: seed(?:[ ]phrase|[ ]words|[ ]is|:) | mnemonic | (?:recovery|backup|secret)[ ](?:phrase|words) )
+    | \b (?: wallet | metamask ) | 助[记記][词詞] | 恢复短语 | 钱包 | \b(?:12|24)[ ]words
+""")
 _SEED_REACH = 60  # the rest of the sentence that announces it
 _SEED_WORD = r"(?:[0-9]{1,2}[.)、]?[ ]?)?[a-z]{3,8}\b"  # perhaps numbered
 _SEED_WORDS = regex(rf"\b{_SEED_WORD} (?:[,，、]?\s{{0,4}} {_SEED_WORD}){{11,24}}")
@@ -159,5 +162,6 @@ RULES = (
         "please run all the unit tests again and then push that branch",
         captured_if(_is_seed_alone),
         trigger=r"^(?:[a-z][a-z][a-z]+ ){11}",
+        needs_whole_message=True,
     ),
 )

@@ -35,4 +35,10 @@ class Rule(NamedTuple):
     near_miss: str
     find: Finder = captured
     trigger: str | None = None
-    """What a text must hold for the rule to run, if not the pattern itself."""
+    """What a text must hold for the rule to run, if not the pattern itself.
+
+    All triggers share one automaton, which every message goes through. Each one that spans words, as `.*` does,
+    multiplies its states, so keep them close to literals.
+    """
+    needs_whole_message: bool = False
+    """Whether the rule's evidence is that the user sent this and nothing else."""

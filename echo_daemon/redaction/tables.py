@@ -7,7 +7,7 @@ from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.rule import Matches, Rule, Span
 
 _LONGEST_ROW = 400  # a longer line is prose or minified code
-_LONGEST_HEADING = 24
+_LONGEST_HEADING = 24  # a longer cell is a clause of a sentence
 _HEADING = r"(?i:pass(?:word|wd)?|pwd|密码|口令)"
 _IS_HEADING = regex(rf"""["*]* (?:\w+_|初始|登录)? {_HEADING} ["*]*""")
 _HEADER_ROW = verbose(

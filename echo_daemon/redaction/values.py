@@ -29,11 +29,12 @@ _QUOTED = regex(r"""
     | [“‘「『【] (?P<chinese>[^\n”’」』】]{0,200}) [”’」』】]
     | \*\* (?P<bold>[^\s*]{1,200}) \*\*
 """)
-_BARE = regex(rf"""["'`]? (?![)\]}}>,;]) ([^{ENDS_A_VALUE}]+)""")
-_END_OF_BARE = regex(r"""
-      &[\w.%\[\]-]{1,40}= | [;,][\w .-]{1,40}= | </ | \\[nr]    # the next parameter, tag or line
-    | (?<![.,;:)\]}>\\]) [.,;:)\]}>\\]+ $                       # what closes the sentence or the expression
+_NEXT_FIELD = r"&[\w.%\[\]-]{1,40}= | [;,][\w .-]{1,40}= | </ | \\[nr]"  # the next parameter, tag or escaped line
+_BARE = regex(rf"""
+    ["'`]? (?![)\]}}>,;])   # perhaps after a quote that is never closed
+    ( (?: (?!{_NEXT_FIELD}) [^{ENDS_A_VALUE}] | (?<![(\[=:,]) ["'`] (?=\w\w) )++ )   # or a quote inside a word
 """)
+_CLOSING_PUNCTUATION = regex(r"(?<![.,;:)\]}>\\]) [.,;:)\]}>\\]+ $")
 
 # The characters of grammar, and of the names of the other fields of a login: where one stands, the value has ended.
 _OF_A_SENTENCE = "的了是在和与或就都也还把被给用为不没要请帮然后以及但到从换改登连试个这那吗呢吧里存错至少最参见位次第"
@@ -76,8 +77,8 @@ def value_at(text: str, start: int, limit: int) -> Value | None:
 
 
 def _trimmed(value: str) -> str:
-    stop = _END_OF_BARE.search(value)
-    return value[: stop.start()] if stop and not is_placeholder(value[: stop.end()]) else value
+    stop = _CLOSING_PUNCTUATION.search(value)
+    return value[: stop.start()] if stop and not is_placeholder(value) else value
 
 
 def _is_one_value(mixed: str) -> bool:

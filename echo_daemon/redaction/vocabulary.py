@@ -27,8 +27,8 @@ NOT_PASSWORDS = GRAMMAR | frozenset(
     old stale fresh current previous temporary permanent static dynamic constant public private plain plaintext clear
     cleartext hidden visible gone lost set reset sent kept known given shown taken written forgotten broken stolen
     chosen unchanged mandatory necessary present absent missing numeric alphanumeric ascii unicode lowercase uppercase
-    binary hex garbage junk trash crap nonsense gibberish overkill enough ready done dead live active legit secret
-    sensitive important irrelevant redundant obsolete inconsistent insufficient sufficient strict trivial obvious
+    binary hex garbage rubbish junk trash crap nonsense gibberish overkill enough ready done dead live active legit
+    secret sensitive important irrelevant redundant obsolete inconsistent insufficient sufficient strict trivial obvious
     case-sensitive case-insensitive read-only write-only one-time single-use readonly out-of-date up-to-date built-in
     something anything nothing everything whatever somewhere elsewhere nowhere everywhere anywhere below above inside
     outside again still now already always never also just only too very both either neither all each every some one
@@ -43,7 +43,8 @@ NOT_PASSWORDS = GRAMMAR | frozenset(
     + """
     bcrypt scrypt argon crypt rsa aes des sha jasypt utf-8 uuid json yaml toml jwt oauth oidc saml ldap kerberos sso
     otp totp mfa ssh tls ssl basic digest bearer vault keychain keyring keystore keepass keepassxc bitwarden lastpass
-    1password keycloak zxcvbn zxcvbn4 nacos apollo consul dotenv sops kms slack notion wiki readme docker kubernetes k8s terraform
+    1password keycloak zxcvbn zxcvbn4 nacos apollo consul dotenv sops kms slack notion wiki
+    readme docker kubernetes k8s terraform
     ansible chrome firefox safari cookie session localstorage server client backend frontend database environment
     production staging user username account name host port token key pass password passwd pwd passphrase
     """.split()
@@ -61,7 +62,8 @@ FAMOUS_PASSWORDS = frozenset(
 
 DESCRIBING_WORD = regex(r"""(?i)
     (?! .* (?:morning|evening|spring|darling|viking|pudding|family|fly|july|lily|jelly|holly) $ )   # nouns that end so
-    (?:[a-z]+-)* [a-z]{2,11} (?: [^e]ed | ing | ly | [ai]ble | [st]ive | less | ful | ous | [st]ion | ment | ness | ity | ical )
+    (?:[a-z]+-)* [a-z]{2,11}
+    (?: [^e]ed | ing | ly | [ai]ble | [st]ive | less | ful | ous | [st]ion | ment | ness | ity | ical )
 """)
 """The endings of participles, adjectives and abstract nouns, which are too many to list."""
 
@@ -76,7 +78,8 @@ _TECHNICAL_ENDING = any_of("""
 LONG_WORD = regex(rf"""
       [a-z]+ (?:{_LATIN_ENDING}|{_TECHNICAL_ENDING}) s?
     | (?:un|re[a-z][aeiou]|pre|dis|mis|inter|under|over|sub|multi|non|auto|trans|con|com|lib|py) [a-z]+
-    | algorithms? | playwright | prometheus | cloudflare | clickhouse | tensorflow | vaultwarden | standalone | themselves
+    | algorithms? | playwright | prometheus | cloudflare | clickhouse | tensorflow | vaultwarden
+    | standalone | themselves
     | throughput | lightweight | privileges? | challenges? | guarantees? | altogether | testflight | huggingface
 """)
 """Nearly every long word of English or of computing has one of these beginnings or endings. Words that someone has run
