@@ -13,7 +13,7 @@ from hypothesis import strategies as st
 
 from echo_daemon.errors import BadRequest
 from echo_daemon.redaction import MARKER, RULES, Redactor
-from echo_daemon.redaction.bare import EVERY_LONG_RUN
+from echo_daemon.redaction.formats.bare import EVERY_LONG_RUN
 from echo_daemon.redaction.patterns import regex
 from support.secrets import expand
 

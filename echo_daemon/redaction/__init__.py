@@ -3,8 +3,8 @@
 One RE2 pass over the text picks the rules that can match, and only those run, so time is linear in the text. Markers
 are hidden from the rules, and rules run until they find nothing more, so redacting twice changes nothing.
 
-`catalogue` lists the rules. They share three questions: where a value ends (`values`), what it looks like (`passwords`,
-`randomness`, `lookalikes`, `names`, `vocabulary`), and what the words around it say (`cues`, `wording`).
+`catalogue` lists the rules. Those in `formats` know a shape or a syntax, and those in `prose` read what people write.
+They share `values`, for where a value ends and what it looks like, and `cues`, for what the words around it call it.
 """
 
 import re
@@ -15,7 +15,7 @@ from typing import Any
 import re2
 
 from echo_daemon.errors import BadRequest
-from echo_daemon.redaction.bare import EVERY_LONG_RUN
+from echo_daemon.redaction.formats.bare import EVERY_LONG_RUN
 from echo_daemon.redaction.catalogue import RULES
 from echo_daemon.redaction.patterns import compiled
 from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, LONG_RUN_LENGTH, Rule, Span, captured

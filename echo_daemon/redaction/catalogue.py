@@ -1,23 +1,7 @@
 """Every rule, from the surest evidence to the weakest. Where two find the same text, the earlier names its marker."""
 
-from echo_daemon.redaction import (
-    alone,
-    bare,
-    blocks,
-    calls,
-    commands,
-    companions,
-    headers,
-    logins,
-    mentioned,
-    named,
-    nearby,
-    phrases,
-    stated,
-    tables,
-    urls,
-    vendors,
-)
+from echo_daemon.redaction.formats import bare, blocks, commands, companions, headers, named, tables, urls, vendors
+from echo_daemon.redaction.prose import phrases, stated, weighing
 
 RULES = (
     # Its shape gives it away.
@@ -28,16 +12,13 @@ RULES = (
     *headers.RULES,
     *commands.RULES,
     *named.RULES,
-    *calls.RULES,
     *tables.RULES,
-    # A person says what it is, or puts it where one would.
+    # A person says what it is.
     *phrases.RULES,
     *stated.RULES,
-    *logins.RULES,
-    *mentioned.RULES,
-    # It looks like one, and there is little else to go by.
-    *nearby.RULES,
+    # Nothing says so outright, but the clues add up.
+    *weighing.RULES,
+    # It is long and random, and nothing explains it.
     *companions.RULES,
-    *alone.RULES,
     *bare.RULES,
 )

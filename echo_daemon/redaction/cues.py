@@ -9,49 +9,54 @@ from collections.abc import Iterator
 from echo_daemon.redaction.patterns import any_of, regex, verbose
 from echo_daemon.redaction.rule import HIDDEN, Matches
 
-ONE_TIME_CODE = verbose(r"\b (?i: 2fa | mfa | otp | sms | verification ) [ ]code\b")
-PASSWORD_WORD = verbose(rf"""
-      (?i: pass?(?:word|wrod|wort|wd|[ ]?phrase|code)s? | pwd | (?:require|store|key|root|db)pass )\b  # in any name
-    | (?:\b|_) (?i: pass | p/?w | psw | pword | psk | pin | mima )\b | [a-z]Pass\b                    # only as a word
+SURE_PASSWORD_WORD = verbose(r"""
+      (?i: pass?(?:word|wrod|wort|wd|[ ]?phrase|code|key)s? | pwd | (?:require|store|key|root|db)pass )\b  # in any name
+    | (?:\b|_) (?i: p/?w | psw | pword | psk | mima )\b | _(?i:pass)\b | [a-z]Pass\b                       # as a word
     | \b (?i: wpa[23]?,? | wi-?fi | network ) [ ]key\b
-    | \b (?i: (?:unlock|decrypt)(?:s|ed)? [ ]with | my[ ]sudo )\b
-    | {ONE_TIME_CODE}
-    | 密[码碼](?:短语|[嘛呢])? | 加密短语 | [ ，]密[ :：] | 口令 | 暗号 | パスワード | contraseña
-    | (?:授权|解锁|解压|门禁|提取|访问|验证|安全)码 | (?:[加解]密|解压)用的
+    | \b (?i: 2fa | mfa | otp | sms | verification | door | unlock | access | pairing ) [ ]code\b
+    | (?:密[码碼]|[ ，]密[吗马])(?:短语|[嘛呢])? | 团体[字名] | 共享密钥 | 加密短语 | [ ，]密[ :：] | 口令 | 暗号 | パスワード | contraseña
+    | (?:授权|解锁|解压|门禁|提取|配对)码 | [加解]密用的
 """)
-AMBIGUOUS_PASSWORD_WORDS = frozenset("pass pin 验证码 安全码 访问码 加密用的 解密用的 解压用的".split())
-"""These mean other things too often to speak for more than the value beside them: "pass utf8 to it", "pin numpy"."""
+LOOSE_PASSWORD_WORD = verbose(r"\b (?i: pass | pin ) \b | (?:访问|验证|安全)码")
+"""These mean other things as often: "pass utf8 to it", "pin numpy"."""
+PASSWORD_WORD = f"{SURE_PASSWORD_WORD}|{LOOSE_PASSWORD_WORD}"
 
 KEY_WORD = verbose(r"""
-      (?i: secrets? | tokens? | (?:api|app|access)key | bearer | cookies? | credentials? )\b
+      (?i: secrets? | tokens? | (?:api|app|access|auth|pay|sign|send)key | authcode | bearer | cookies? | credentials? )\b
     | (?:\b|_) (?i: keys? | auth | pat | sk | ak | creds )\b | [a-z]Key\b
-    | [密秘私]钥 | 密匙 | [密金]鑰 | 令牌 | 凭[证据] | 憑證 | 加签
+    | [密秘私]钥 | 密匙 | [密金]鑰 | 令牌 | 凭[证据] | 憑證 | [加验]签
 """)
-LOGIN_WORD = verbose(r"""
-      \b (?i: log(?:ged)?[ ]?in | sign[ ]?in | unlock | authenticat[a-z]+ | wi-?fi | ssid )\b
-    | 鉴权 | 认证 | 登[录陆入] | [账帐][号密] | 签名 | 无线网 | 热点
+ACCESS_WORD = verbose(r"""
+      \b (?i: (?:log|sign)(?:g?ing|g?ed|s)? [ -]? (?:in|into|on) | authenticat[a-z]+ | creds | credentials
+            | (?:un)?lock(?:s|ed)? | (?:en|de)crypt(?:s|ed)? | protect(?:ed)? | basic[ ]auth | console:? [ ]\w+ | portal | gated | denied | prompt(?:s|ed)
+            | sudo | su | ssh | s?ftp | rdp | vnc | vpn | telnet | smtp | imap | ipmi | wi-?fi | ssid
+            | keystore | keychain | p12 | pfx | 7z ) \b
+    | 鉴权 | 认证 | 登 | [账帐]密 | [加解]了?密 | 解[锁压开] | 上锁 | 锁屏 | 保护 | 控制台 | 开机
+    | 进不?去 | 能进 | 连不?上 | 无线 | 热点 | 后台 | 远程桌面 | [跳堡][板垒]机 | 压缩包 | 提权 | 大小写 | [输记打]错 | 输[入进东] | 二次验证
 """)
+"""Words for getting in, for what keeps one out, and for mistyping."""
+
 ACCOUNT_WORD = verbose(r"""
-    (?: \b (?i: user(?:name)? | account | login | host | server | db | database | ssid ) (?![a-z])
-      | 用户名? | [账帐][号户] | 主机 | (?<![主从])库名? | 名[字称]? | [学工]号 )
+      \b (?i: user(?:[ ]?name)? | usr | account | acct | ssid | network | (?:log|sign)(?:ged|ed)?[ ]?in[ ]as ) \b | \bu:
+    | 用户名? | [账帐帳][号户號] | [学工]号 | (?:的|测试|管理)号 | 管理员
 """)
-ANY_CREDENTIAL_WORD = f"{PASSWORD_WORD}|{KEY_WORD}|{LOGIN_WORD}"
+USUAL_ACCOUNT = verbose(r"""
+    (?i: \b (?: root | root@pam | administrator | sysdba | ubuntu | ec2-user | pi | sa | postgres | guest | sys | elastic ) | admin ) \b
+""")
 
 _MORE_OF_A_NAME = r"[./-][a-z]{2} | [+/][A-Za-z0-9+/]{12} | 学"
 _NAME_GOES_ON = regex(_MORE_OF_A_NAME)
 _LONGEST_WORD = 24  # more letters than this with no break are base64
 _END_OF_A_LINE_OF_BASE64 = regex(rf"[A-Za-z0-9+/]{{{_LONGEST_WORD}}} \r?\n")
 
-PASSWORD_CUE = regex(rf"(?:{PASSWORD_WORD}) (?!{_MORE_OF_A_NAME})")
-KEY_CUE = regex(rf"(?:{KEY_WORD}) (?!{_MORE_OF_A_NAME})")
-_ANY_CUE = regex(rf"(?:{ANY_CREDENTIAL_WORD}) (?!{_MORE_OF_A_NAME})")
+_ANY_CUE = regex(rf"(?:{PASSWORD_WORD}|{KEY_WORD}) (?!{_MORE_OF_A_NAME})")
 
 _DIGESTS = """
     sha-?[0-9]*(?:sum)?s? md5(?:sum)? blake[23][bs]? crc[0-9]* hash(?:es|ed)? digests? checksums? etag
-    integrity h1 fingerprint thumbprint base64(?=,)
+    integrity h1 fingerprint thumbprint
 """
 _IDS = """
-    [ug]uid (?:[kcot]|tx|app|open|union)?ids? trace(?:parent|id)? span nonce serial cursor job order request txn?
+    [ug]uid (?:[kcot]|tx|app|open|union|corp)?ids? trace(?:parent|id)? span nonce serial cursor job order request txn?
     transaction tenant device thread closes fixes issue ticket invoice sku
 """
 _REVISIONS = r"""
@@ -59,19 +64,18 @@ _REVISIONS = r"""
     layer pod blob tree block
 """
 _PUBLIC_KEYS = r"""
-    address wallet contract pub(?:lic|lishable)?[\s_-]?(?:keys?)? ssh-[a-z0-9]+ nistp[0-9]+
+    address wallet contract pub(?:lic|lishable)?[\s_-]?(?:keys?(?:token)?)? ssh-[a-z0-9]+ nistp[0-9]+
     (?:host|cache|idempotency|primary|site)[\s_-]?key
 """
 _IN_CHINESE = """
     哈希 散列 摘要 校验 指纹 提交 版本 分支 编号 单号 流水号 序列号 订单 公钥 容器 镜像 请求号 交易 地址 链路 主键
     租户 设备 工单 区块 合约 错误码 状态码 手机号
 """
-LABEL = regex(rf"""
-    (?: (?<![A-Za-z]) | (?=[A-Z][a-z]) | (?<=[a-z])(?=[A-Z]) )   # a word, or a part of a name in camel case
-    (?i:{any_of(_DIGESTS + _IDS + _REVISIONS + _PUBLIC_KEYS)}) (?![a-z])
-    | {any_of(_IN_CHINESE)}
+HARMLESS_WORD = verbose(rf"""
+    \b (?i:{any_of((_DIGESTS + _IDS + _REVISIONS + _PUBLIC_KEYS))}) \b | (?:[a-z]I[Dd]|_(?i:id|hash|sha[0-9]*)|EUI)\b | {any_of(_IN_CHINESE)}
 """)
 """A word that calls a value harmless."""
+LABEL = regex(rf"{HARMLESS_WORD} | base64, | (?i:sha[0-9]+|hash|digest|checksum)")
 
 _DIGEST_LABELS = ("sha256:", "sha256=", "sha512:", "sha1:", "md5:", "h1:", "_id=", 'checksum = "')
 LONGEST_TYPED_MESSAGE = 400

@@ -1,15 +1,15 @@
 """Passwords on command lines: after a program's own flag, in a fixed position, or piped in.
 
-Where the program is known, so is the meaning of the argument, and any literal goes. For any other program, `-p` is a
-password only if a user is given too, and the value looks like one.
+Where the program is known, so is the meaning of the argument, and any literal goes. For any other program, `-p` is
+only one of the clues that `prose.weighing` adds up.
 """
 
-from echo_daemon.redaction.lookalikes import is_literal
-from echo_daemon.redaction.passwords import Likeness, likeness
+from echo_daemon.redaction.values.lookalikes import is_literal
+from echo_daemon.redaction.values.passwords import stands_out
 from echo_daemon.redaction.patterns import any_of
-from echo_daemon.redaction.rule import Finder, Rule, captured_if
-from echo_daemon.redaction.values import ENDS_A_VALUE
-from echo_daemon.redaction.vocabulary import NOT_PASSWORDS
+from echo_daemon.redaction.rule import Rule, captured_if
+from echo_daemon.redaction.values.reading import ENDS_A_VALUE
+from echo_daemon.redaction.values.vocabulary import NOT_PASSWORDS
 
 _UNQUOTED = rf"[^{ENDS_A_VALUE}|<-][^{ENDS_A_VALUE}]*"
 _ARGUMENT = rf"""(?:'([^'\n]+)'|"([^"\n]+)"|({_UNQUOTED}))"""
@@ -39,11 +39,7 @@ def _position(commands: str, skipped: int, example: str, near_miss: str) -> Rule
     """The argument after `skipped` others. A sentence about the command has words there too, so those stay."""
     command = rf"\b{any_of(commands)} +"
     pattern = rf"{command}(?:{_OTHER_ARGUMENT} +){{{skipped}}}{_ARGUMENT}"
-    return Rule("password", pattern, example, near_miss, _if_at_least(Likeness.ODD), trigger=command)
-
-
-def _if_at_least(least: Likeness) -> Finder:
-    return captured_if(lambda argument: likeness(argument) >= least)
+    return Rule("password", pattern, example, near_miss, captured_if(stands_out), trigger=command)
 
 
 _FLAGS = (
@@ -76,14 +72,6 @@ _FLAGS = (
         "curl -u admin:«{a9}» https://example.com",
         "docker run -u 1000:1000 web",
         value=rf"""['"]?[\w.@\\-]+[:%,]([^{ENDS_A_VALUE}]+)""",
-    ),
-    Rule(
-        "password",
-        rf"\s(?:-[uUl]|--user(?:name)?)[ =]?\S+{_SAME_COMMAND}\s-[pPw] ?{_ARGUMENT}|\s-[pP] {_ARGUMENT} +-[uU] ",
-        "deployctl push -u ci -p «{name}{d3}»",
-        "psql -U app -p 5432 shop; docker run -u app -p 8080:80 web",
-        _if_at_least(Likeness.LIKELY),
-        trigger=r"\s-[pPw]",
     ),
     _argument(
         rf"\bpass:([^{ENDS_A_VALUE}]{{4,}})",

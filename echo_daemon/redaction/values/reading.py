@@ -6,9 +6,9 @@ are wedged into it. Letters of any other script are part of it.
 
 from typing import NamedTuple
 
-from echo_daemon.redaction.lookalikes import is_placeholder, is_technical_term
+from echo_daemon.redaction.values.lookalikes import is_placeholder, is_technical_term
 from echo_daemon.redaction.patterns import regex
-from echo_daemon.redaction.vocabulary import NOT_PASSWORDS
+from echo_daemon.redaction.values.vocabulary import NOT_PASSWORDS
 
 ENDS_A_VALUE = (
     "\\s\"'`\u00a0\u2010-\u2027\u2190-\u21ff\u2e80-\u9fff\ufe30-\uff02\uff07-\uff1f\uff21-\uffdf\uffe6-\uffff"

@@ -1,7 +1,7 @@
 """What stands where a credential could, and is none: placeholders, references, paths and technical terms."""
 
 from echo_daemon.redaction.patterns import any_of, regex
-from echo_daemon.redaction.randomness import SAMPLE, word_share
+from echo_daemon.redaction.values.randomness import SAMPLE, is_random, word_share
 from echo_daemon.redaction.rule import HIDDEN
 
 _PLACEHOLDER_FORM = regex(r"""(?i)
@@ -66,6 +66,34 @@ _TERM_IN_A_NAME = regex(r"""
 _LONGEST_TERM = 39  # any term turns up by chance in enough random text
 _DIGIT = regex("[0-9]")
 
+_UNIT = any_of("[kmgt]i?b? ms [smhdwx%] px r?em st nd rd th (?:sec|min|hour|day|bit|byte|char|digit)[a-z]*")
+_NOTATION = regex(rf"""
+      (?![A-Z].*@[0-9]) [\w.+-]+ @ [\w-]+ (?:\.[\w-]+)* \.[a-z]{{2,}}       # mail, but not Word@123.com
+    | (?:[\w.-]+@)? [0-9]{{1,3}} (?:\.[0-9]{{1,3}}){{3}} (?:[:/][0-9]+)?    # an IP address
+    | [a-z0-9/.@-]+ @ [v^~]?[0-9]{{1,2}} \.[0-9x]\S*                        # package@1.2
+    | [0-9][0-9.,]* -? (?i:{_UNIT})                                         # 30min
+    | [0-9]{{1,3}} (?:[-~+x*/^.,:][0-9]{{1,3}})+ \+?                        # 8-20, 10:30
+    | [0-9]+ x [0-9]+                                                       # 1920x1080
+    | [0-9]{{4}} (?:[-/.][0-9]{{1,2}}){{2}} (?:T[0-9:.+Z-]*)?               # a date
+    | --? [A-Za-z][\w-]* (?:=.*)?                                           # --flag
+""")
+
+_REFERENCE = regex(r"""
+      [A-Za-z_$][\w$]* (?:(?:\??\.|->|::)[A-Za-z_]\w*)* [(\[] (?: .*[)\]] | [\w.:(\[-]* )   # getpass(), env[name]
+    | [\w.]+ \(\) .*                                          # z.string().min(8)
+    | [A-Za-z_]{2,} (?:(?:\.|->|::) [A-Za-z_]{2,})+           # config.db.pass
+    | [A-Za-z.]+ \# [a-z]+ (?:[A-Z_][A-Za-z]+[0-9]?)+         # AuthService#checkLogin
+    | [A-Z][A-Z0-9]* (?:_[A-Z][A-Z0-9]*)+                     # DB_PASS
+    | [@\#:.*&] [A-Za-z_-]+ | \#[0-9]+                        # @Inject, :name, #123
+""")
+_NAME_OF_A_CREDENTIAL = regex(r"""
+    (?=.*(?i:pass|pwd|secret|token|key|cred|hash))
+    (?: [A-Za-z]+[0-9]? (?:[-_][A-Za-z]+[0-9]?)+              # db_password
+      | [A-Za-z][a-z]* (?:[A-Z][a-z]+)+ [0-9]?                # newPwd2
+      | [\w.]+ [a-z] (?:Key|Token|Secret|Password) )          # Ed448PublicKey
+""")
+_LONGEST_NAME = 128  # bounds the backtracking of the two patterns above
+
 VERSION = regex(r"(?:[v^~=]|[<>]=?|workspace:)? [0-9]{1,4} (?:\.[0-9x*]{1,3}){1,3} (?:[-+~][\w.+~-]+)?")
 
 
@@ -76,6 +104,18 @@ def is_placeholder(value: str) -> bool:
 
 def is_literal(value: str) -> bool:
     return not is_placeholder(value)
+
+
+def is_notation(value: str) -> bool:
+    """An address, a quantity, a date or a flag."""
+    return bool(_NOTATION.fullmatch(value))
+
+
+def is_reference(value: str) -> bool:
+    """Code that stands for a value, such as `config.db.pass` or `db_password`."""
+    if len(value) > _LONGEST_NAME:
+        return False
+    return bool(_NAME_OF_A_CREDENTIAL.fullmatch(value) or (_REFERENCE.fullmatch(value) and not is_random(value)))
 
 
 def is_path(value: str) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.lookalikes import is_literal
+from echo_daemon.redaction.values.lookalikes import is_literal
 from echo_daemon.redaction.patterns import any_of, regex, verbose
-from echo_daemon.redaction.randomness import is_random, word_share
+from echo_daemon.redaction.values.randomness import is_random, word_share
 from echo_daemon.redaction.rule import Matches, Rule, Span, captured, captured_if
 
 _SHORTEST_RANDOM, _SHORTEST_OPAQUE = 8, 6  # shorter values are settings, such as `zh-CN`

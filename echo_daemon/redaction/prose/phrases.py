@@ -6,19 +6,19 @@ another rule, or an earlier version of the rules, may have taken its first word.
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.cues import AMBIGUOUS_PASSWORD_WORDS, PASSWORD_WORD
-from echo_daemon.redaction.lookalikes import is_literal
+from echo_daemon.redaction.cues import PASSWORD_WORD, SURE_PASSWORD_WORD
+from echo_daemon.redaction.values.lookalikes import is_literal
 from echo_daemon.redaction.patterns import regex, verbose
-from echo_daemon.redaction.randomness import is_word, odd_pairs
+from echo_daemon.redaction.values.randomness import is_word, odd_pairs
 from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span, captured_if
-from echo_daemon.redaction.vocabulary import DESCRIBING_WORD, GRAMMAR, NOT_PASSWORDS
+from echo_daemon.redaction.values.vocabulary import DESCRIBING_WORD, GRAMMAR, NOT_PASSWORDS
 
 _SEED_LENGTH = 12  # the shortest that wallets issue
 _MOST_GRAMMAR_IN_A_SEED = 2  # their list of words has a few, such as `this` and `that`
 _MOST_TALK_IN_A_PASSPHRASE = 0.25  # one word in four may be one that is also said of passwords
 
 _WORD = regex(r"[A-Za-z']+")
-_PASSPHRASE_CUE = rf"{PASSWORD_WORD}|\b(?i:opens? with)\b"
+_PASSPHRASE_CUE = rf"{SURE_PASSWORD_WORD}|\b(?i:(?:open|unlock|(?:en|de)crypt|protect)(?:s|ed)? with)\b"
 _PASSPHRASE = regex(rf"""
     (?: (?:[ ](?:for|on|of|to) (?:[ ][\w.-]+){{1,5}}?)?                      # passphrase for the vault
         (?: [ ](?:is|was)[ :] | [ ]?[:：=] | [ ]?[就还]?[是为][:：]? ) [ ]*
@@ -37,9 +37,10 @@ _SEED_WORD = r"(?:[0-9]{1,2}[.)、]?[ ]?)?[a-z]{3,8}\b"  # perhaps numbered
 _SEED_WORDS = regex(rf"\b{_SEED_WORD} (?:[,，、]?\s{{0,4}} {_SEED_WORD}){{11,24}}")
 _LONGEST_SEED = 400  # 24 numbered words
 
+_MAIL_WORD = r"(?i:gmail|smtp|imap|auth(?:orization)?[ ]code)|邮箱"
 _APP_PASSWORD = verbose(rf"""
-    (?: {PASSWORD_WORD} | (?i:gmail|smtp|imap|auth(?:orization)?[ ]code) ) [^\n]*?
-    \b ( [a-z]{{4}} [ -] [a-z]{{4}} [ -] [a-z]{{4}} [ -] [a-z]{{4}} | [a-z]{{16}} | [A-Z]{{16}} ) \b
+    (?: {PASSWORD_WORD} | {_MAIL_WORD} ) [^\n]*?
+    \b ( (?:[A-Za-z0-9]{{4}}[ ]){{5}} [A-Za-z0-9]{{4}} | (?:[a-z]{{4}}[ -]){{3}} [a-z]{{4}} | [a-z]{{16}} | [A-Z]{{16}} ) \b
 """)
 
 _CODES_CUE = verbose(r"""(?i)
@@ -71,7 +72,7 @@ def _is_talk(word: str) -> bool:
 
 def _passphrases(text: str, cues: Matches) -> Iterator[Span]:
     for cue in cues:
-        if (phrase := _PASSPHRASE.match(text, cue.end())) and cue[0].lower() not in AMBIGUOUS_PASSWORD_WORDS:
+        if phrase := _PASSPHRASE.match(text, cue.end()):
             group = phrase.lastgroup or 0
             may_have_grammar = group == "quoted" and cue[0].lower().endswith("phrase")
             if _is_passphrase(_WORD.findall(phrase[group].lower()), may_have_grammar):
@@ -146,7 +147,7 @@ RULES = (
         "Gmail wants «{l4} {l4} {l4} {l4}»",
         "the password form will stay open, see internationalize",
         captured_if(_is_app_password),
-        trigger=rf"{PASSWORD_WORD}|(?i:gmail|smtp|imap|auth(?:orization)? code)",
+        trigger=rf"{PASSWORD_WORD}|{_MAIL_WORD}",
     ),
     Rule(
         "secret",

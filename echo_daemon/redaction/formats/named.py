@@ -10,13 +10,13 @@ The name says how much doubt the value gets:
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from echo_daemon.redaction.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder, is_technical_term
-from echo_daemon.redaction.passwords import SHORTEST_PASSWORD, Likeness, is_name_of_a_credential, likeness
+from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder, is_reference, is_technical_term
+from echo_daemon.redaction.values.passwords import SHORTEST_PASSWORD, could_be_password, is_coined, is_no_password
 from echo_daemon.redaction.patterns import any_of, regex, verbose
-from echo_daemon.redaction.randomness import UUID, is_random, word_share
+from echo_daemon.redaction.values.randomness import UUID, is_random, word_share
 from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span
-from echo_daemon.redaction.values import Value, value_at
-from echo_daemon.redaction.vocabulary import NOT_PASSWORDS
+from echo_daemon.redaction.values.reading import Value, value_at
+from echo_daemon.redaction.values.vocabulary import NOT_PASSWORDS
 
 _LONGEST_NAME = 60  # bounds the search backwards
 _LONG_VALUE = 512  # names inside a longer value are not read again, or a long run of them would take quadratic time
@@ -25,7 +25,7 @@ _SHORTEST_TOKEN, _SHORTEST_NUMERIC_TOKEN, _SHORTEST_UNNAMED_KEY = 8, 12, 16  # s
 _LEAST_WORD_SHARE_OF_WORDING = 0.6  # random letters have about 0.15
 _MOST_WORD_SHARE_OF_A_TOKEN = 0.3  # for one that is not random by any other sign
 
-_SUFFIX = r"(?:[_.-]?(?:[0-9]{1,2}|prod|dev|test|staging|old|new|value|base|b64|base64|hex|data|str|string))?"
+_SUFFIX = r"(?:[_.-]?(?:[0-9]{1,2}|prod|dev|test|staging|old|new|value|base|b64|base64|hex|data|str|string|confirm(?:ation)?))?"
 _LINK = verbose(r"""
       [ \t]* : [ \t]* &?(?:str|string|String) [ \t]* = [ \t]*   # name: str = value
     | [\\"'`\]*]* [ \t]* (?:=>|:=|[=:：＝]) [ \t]*              # name = value
@@ -38,7 +38,7 @@ _START_OF_A_LINK = r"""[\\"'`\]*>(]|[ \t]*[=:：＝]|,?\s+["']?value"""
 _NAME_BACKWARDS = regex(r"[\w.-]*")
 _HARMLESS_NAME = regex(r"""(?i)
     (?: (?: pub(?:lic|lishable)? | cache | primary | foreign | sort | partition | idempotency | object | row | site
-          | host | routing | dedup | s3 | page | next | continuation | num | max | min ) [_. -]? (?:key|token)
+          | host | routing | dedup | s3 | page | next | continuation | num | max | min ) [_. -]? (?:key|token|keytoken)
       | (?:by|com|sur|first|second|one|multi|single|render|low|high|proxy|fastcgi|uwsgi|ask) [_.-]? pass
       | (?:checksum|hash|sha256) [/_.-] \w+
       | \barn:[\w:-]+
@@ -57,7 +57,7 @@ _TRANSLATED_LABEL = regex(r"""(?i)
     | 必 | 不能 | 错误 | 至少 | 长度 | [，。：？！]
 """)
 _CHINESE_TO_END_OF_LINE = regex(r"(?m) [^\x00-\x7f\uffff] [^\s\uffff]{2,24} (?=\r?$)")
-_SETTER = regex(r"(?i) (?:set|with)_?password")
+_SETTER = regex(r"(?i) (?:set|with)_?pass")
 _UNIT = regex(r"[ ]?[位个次秒]")
 _LETTER_THEN_DIGIT = regex(r"[A-Za-z] .{0,64} [0-9]")
 _CALL = regex(r"[\w./:]* [(\[]")
@@ -107,7 +107,7 @@ def _is_wording(value: str) -> bool:
 
 def _is_password_in_another_script(found: Assignment) -> bool:
     """Most such values are the translations of a form's labels, and those have no digits."""
-    if likeness(found.value) >= Likeness.LIKELY and " " not in found.value and "位" not in found.value:
+    if _NUMBER.search(found.value) and " " not in found.value and "位" not in found.value:
         return True
     return " " not in found.value and not _TRANSLATED_LABEL.search(found.value)
 
@@ -127,14 +127,13 @@ def _is_unquoted_password(found: Assignment) -> bool:
         return len(value) >= SHORTEST_PASSWORD and not _UNIT.match(found.after)
     if _CALL_OR_INDEX.fullmatch(value):
         return False
-    if found.is_environment_variable:
+    if found.is_environment_variable or (found.link == "=" and found.after.startswith("&")):
         return True
     if _ATTRIBUTE.fullmatch(value) or value.strip("()").lower() in NOT_PASSWORDS:
         return False
     if _VARIABLE.fullmatch(value) and _is_wording(value):
-        looks = likeness(value)
-        is_pinyin_or_random = looks >= Likeness.ODD and value.isalpha() and not _MORE_CODE_OR_PROSE.match(found.after)
-        return is_pinyin_or_random or (looks >= Likeness.WORD and found.is_lone_word_of_a_setting)
+        is_made_up = is_coined(value) and not _MORE_CODE_OR_PROSE.match(found.after)
+        return could_be_password(value) and (is_made_up or found.is_lone_word_of_a_setting)
     return value[0].isalnum() or is_random(value, _SHORTEST_TOKEN) or bool(_LETTER_THEN_DIGIT.search(value))
 
 
@@ -143,8 +142,8 @@ def _is_token(found: Assignment) -> bool:
     if len(value) < _SHORTEST_TOKEN or " " in value or (not found.is_quoted and _CALL.match(value)):
         return False
     if not value.isascii():
-        return likeness(value) >= Likeness.LIKELY
-    if is_name_of_a_credential(value):
+        return bool(_NUMBER.search(value)) and could_be_password(value)
+    if is_reference(value):
         return False
     if value.isdigit():
         return len(value) >= _SHORTEST_NUMERIC_TOKEN
@@ -176,7 +175,7 @@ def _is_an_argument_that_sets_it(found: Assignment) -> bool:
     """The next argument is often another name, but not in `setPassword("…")` or `getenv("DB_PASSWORD", "…")`."""
     is_setter = found.name.isupper() or _SETTER.search(found.name)
     is_last = found.after[1:] == ")"
-    return _is_token(found) or bool(is_setter and is_last and likeness(found.value) >= Likeness.WORD)
+    return _is_token(found) or bool(is_setter and is_last and not is_no_password(found.value) and not is_reference(found.value))
 
 
 def _value_under(name: str, text: str, start: int) -> Value | None:

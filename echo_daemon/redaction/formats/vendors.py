@@ -1,8 +1,8 @@
 """Credentials that their shape gives away, wherever they stand."""
 
-from echo_daemon.redaction.lookalikes import is_literal
+from echo_daemon.redaction.values.lookalikes import is_literal
 from echo_daemon.redaction.patterns import regex
-from echo_daemon.redaction.randomness import is_random
+from echo_daemon.redaction.values.randomness import is_random
 from echo_daemon.redaction.rule import LONG_RUN, Rule, captured_if
 
 _START = r"(?:\b|\\[nrt]|%[23][0-9A-F])"  # also just after an escape, as in JSON or a URL
@@ -45,7 +45,7 @@ RULES = (
            "AIza{a35}", "AIza keys"),
     _prefix("slack-token", r"xox[abeoprs]-|xapp-|xoxe\.xox[bp]-", "xoxb-{d12}-{a24}", "xoxb-your-token-goes-here"),
     _shape("telegram-token", rf"(?:bot)?[0-9]{{8,10}}:AA{_URL}{{30,}}", "{d10}:AA{a33}", "1700000000:AAPL"),
-    _shape("discord-token", rf"[MNO]{_ALNUM}{{23,27}}\.{_URL}{{6}}\.{_URL}{{32,}}",
+    _shape("discord-token", rf"{_ALNUM}{{24,28}}\.{_URL}{{6}}\.{_URL}{{32,}}",
            "M{a23}.{a6}.{a38}", "Models.Orders.Create", LONG_RUN),
     _shape("sendgrid-key", rf"SG\.{_URL}{{16,}}\.{_URL}{{16,}}", "SG.{a22}.{a43}", "SG.Client.send"),
     _shape("aliyun-key", rf"LTAI{_ALNUM}{{12,}}|STS\.{_ALNUM}{{20,}}", "LTAI{a20}", "LTAI开头"),

@@ -4,6 +4,7 @@ from itertools import pairwise
 
 from echo_daemon.redaction.patterns import regex
 
+COMMIT_LENGTH = 40
 SAMPLE = 256  # enough to judge any value by, so that a long one costs no more
 
 # The letters that commonly follow each letter in English, pinyin and identifiers: about half of all pairs.

@@ -69,24 +69,12 @@ DESCRIBING_WORD = regex(r"""(?i)
 
 _LATIN_ENDING = any_of("""
     ed ing ly ble ive less ful ous ion ment ness it(?:y|ie) al [ae]nc(?:e|y|ie) [ae]nt i[sz]e ate ifie ify ure ute
-    [aeo]r(?:y|ie) i[cs] is[mt] [tsdlrfigzpmn]er [ts]or ct ar ship graphy? log(?:y|ie) ward tie gie ique age
+    [aeo]r(?:y|ie) i[cs] is[mte] [tsdlrfigzpmn]er [ts]or ct ar ship graphy? log(?:y|ie) ward tie gie ique age
 """)
-_TECHNICAL_ENDING = any_of("""
-    ware script base space stamp name point line work system second ground around mark print shot sheet stream class
-    config schema method tools shell search server holder phrase word sql db js api file check chain
-""")
-LONG_WORD = regex(rf"""
-      [a-z]+ (?:{_LATIN_ENDING}|{_TECHNICAL_ENDING}) s?
-    | (?:un|re[a-z][aeiou]|pre|dis|mis|inter|under|over|sub|multi|non|auto|trans|con|com|lib|py) [a-z]+
-    | algorithms? | playwright | prometheus | cloudflare | clickhouse | tensorflow | vaultwarden
-    | standalone | themselves
-    | throughput | lightweight | privileges? | challenges? | guarantees? | altogether | testflight | huggingface
-""")
-"""Nearly every long word of English or of computing has one of these beginnings or endings. Words that someone has run
-together mostly have none."""
+LONG_WORD = regex(rf"[a-z]+ {_LATIN_ENDING} s? | (?:un|pre|dis|mis|inter|under|over|trans|con|com) [a-z]+")
+"""Most long words of English have one of these beginnings or endings. Words that someone has run together seldom do."""
 
 _INITIAL = r"(?:[zcs]h|[bpmfdtnlgkhjqxrzcswy])"
 _FINAL = any_of("[iu]?ang [ie]ng i?ong [iu]?an [eiu]n i?ao u?ai [eu]i [oi]u [iu][ae] uo [aeiouv]")
-_RARE_IN_ENGLISH = any_of("zh x[iu] q[iu] ji ao uo iu [ae]ng [eu]i [iu]an ai hu")
-PINYIN = regex(rf"(?i) (?=.*{_RARE_IN_ENGLISH}) (?:{_INITIAL}{_FINAL}|ai){{2,8}}")
-"""Two or more syllables, with a spelling among them that is rare in English."""
+PINYIN = regex(rf"(?:{_INITIAL}{_FINAL}|ai|er){{2,8}}")
+"""Two or more syllables. Some English words are that too, such as `manage`."""

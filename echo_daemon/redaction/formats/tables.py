@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.passwords import Likeness, likeness
+from echo_daemon.redaction.values.passwords import stands_out
 from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.rule import Matches, Rule, Span
 
@@ -41,7 +41,7 @@ def _password_cells(text: str, headings: Matches) -> Iterator[Span]:
                 done = row.start() - 1
                 break
             value = cells[column][0].strip(_PADDING)
-            if " " not in value and likeness(value) >= Likeness.ODD:
+            if " " not in value and stands_out(value):
                 start = text.index(value, cells[column].start())
                 yield start, start + len(value)
 
@@ -53,6 +53,6 @@ RULES = (
         "\n| host | user | password |\n|---|---|---|\n| web01 | al | «{name}» |\n| web02 | bo | «{word}{d2}» |\n",
         "\n| field | password |\n|---|---|\n| type | varchar(255) |\n",
         _password_cells,
-        trigger=_HEADING,
+        trigger=rf"{_HEADING}[\"*]*[ |,\t\r\n]",
     ),
 )

@@ -1,0 +1,1 @@
+"""Rules for credentials in what people write: believed if announced, and otherwise weighed."""

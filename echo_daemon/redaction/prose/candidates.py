@@ -1,0 +1,77 @@
+"""Which parts of a message are worth weighing.
+
+In a typed message, that is every token but an everyday word. In a paste, code and logs put every shape beside every
+word by chance, and there is too much to weigh, so it is only a token with a digit or a symbol, near a cue.
+"""
+
+from collections.abc import Iterator
+
+from echo_daemon.redaction.cues import (
+    LONGEST_TYPED_MESSAGE,
+    has_digest_label,
+    is_in_address,
+    is_part_of_something_else,
+    outside_public_blocks,
+)
+from echo_daemon.redaction.patterns import regex
+from echo_daemon.redaction.rule import Matches, Span
+from echo_daemon.redaction.values.everyday import is_everyday
+from echo_daemon.redaction.values.passwords import SHORTEST_PASSWORD, USUAL_PASSWORD
+from echo_daemon.redaction.values.reading import TOKEN_CHARACTER, Value
+from echo_daemon.redaction.values.vocabulary import FAMOUS_PASSWORDS
+
+_REACH_AFTER_CUE, _REACH_BEFORE_CUE = 100, 48  # two short sentences; a value and a few words
+
+_PADDING = r"(?:(?<=[A-Za-z0-9+/]{20})==?\B)?"  # of base64
+_TOKEN = regex(rf"""
+    {TOKEN_CHARACTER}{{{SHORTEST_PASSWORD},}}+ (?: (?<=jkl); {TOKEN_CHARACTER}*+ )? {_PADDING}   # `;` is next on the keyboard
+""")
+_TOKEN_IN_A_PASTE = regex(rf"""
+    (?<!{TOKEN_CHARACTER}) (?={TOKEN_CHARACTER}{{{USUAL_PASSWORD}}})
+    (?= {TOKEN_CHARACTER}{{0,32}}? (?: [A-Za-z][_.@\#!$%&*]?[0-9] | [0-9][A-Za-z] | [a-z][\#!$&*][A-Za-z] ) )
+    {TOKEN_CHARACTER}++ {_PADDING}
+""")
+_REST_OF_TOKEN = regex(rf"{TOKEN_CHARACTER}*+ =*")
+_VALUE_IN_A_TOKEN = regex(r"""
+    (?: [\w.@-]{1,40} / (?=[^/]{4,24}$|[^/]+@[0-9.]+$)        # after an account: admin/…
+      | (?i:key|token|secret) (?=[0-9a-f]{32})
+      | \*\* )?                                # in bold
+    (?P<value> .+? ) (?: \*\* | @[0-9]+(?:\.[0-9]+){3} )? [.?]{0,3}
+""")
+_LONGEST_TOKEN = 512  # longer runs are blobs, which `bare` judges
+
+
+def candidates(text: str, cues: Matches) -> Iterator[Value]:
+    tokens = _TOKEN.finditer(text) if len(text) <= LONGEST_TYPED_MESSAGE else _tokens_near(text, cues)
+    for token in outside_public_blocks(text, tokens):
+        if len(token[0]) > _LONGEST_TOKEN or not (match := _VALUE_IN_A_TOKEN.fullmatch(token[0])):
+            continue
+        value = Value(match["value"], token.start() + match.start("value"))
+        word = value.text.lower()
+        if word.isalpha() and word not in FAMOUS_PASSWORDS and is_everyday(word):
+            continue
+        if not has_digest_label(text, value.start) and not is_in_address(text, value.start):
+            yield value
+
+
+def _tokens_near(text: str, cues: Matches) -> Matches:
+    done = 0
+    for start, end in _stretches_near(text, cues):
+        if end > done:
+            rest = _REST_OF_TOKEN.match(text, end)
+            start, done = max(start, done), rest.end() if rest else end
+            yield from _TOKEN_IN_A_PASTE.finditer(text, start, done)
+
+
+def _stretches_near(text: str, cues: Matches) -> Iterator[Span]:
+    """The text within reach of a cue, in stretches that do not overlap."""
+    start = end = 0
+    for cue in cues:
+        cue_start, cue_end = cue.span()
+        if text.startswith("=", cue_end) or is_part_of_something_else(text, cue_end):  # `token=` names one value
+            continue
+        if cue_start - _REACH_BEFORE_CUE > end:
+            yield start, end
+            start = cue_start - _REACH_BEFORE_CUE
+        end = cue_end + _REACH_AFTER_CUE
+    yield start, end
