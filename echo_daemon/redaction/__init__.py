@@ -8,7 +8,8 @@ They share `values`, for where a value ends and what it looks like, and `cues`, 
 """
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from typing import Any
 
@@ -18,7 +19,7 @@ from echo_daemon.errors import BadRequest
 from echo_daemon.redaction.formats.bare import EVERY_LONG_RUN
 from echo_daemon.redaction.catalogue import RULES
 from echo_daemon.redaction.patterns import compiled
-from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, LONG_RUN_LENGTH, Rule, Span, captured
+from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, LONG_RUN_LENGTH, RUN_CHARACTERS, Rule, Span, captured
 from echo_daemon.text.display import well_formed
 
 RULES_VERSION = 2
@@ -29,6 +30,8 @@ MARKER_OPENING = "[REDACTED:"
 MARKER = re.compile(rf"\[REDACTED:({'|'.join(sorted({CUSTOM, *(rule.kind for rule in RULES)}))})\]")
 _BY_LITERAL = [rule for rule in RULES if rule.trigger != LONG_RUN]
 _BY_LONG_RUN = [rule for rule in RULES if rule.trigger == LONG_RUN]
+_ONE_IF_IN_A_RUN = bytes(chr(code) in RUN_CHARACTERS for code in range(256))  # half the cost of a pattern
+_LONG_RUN_OF_ONES = b"\1" * LONG_RUN_LENGTH
 _COUNTED = re.compile(r"\{[1-9][0-9]*(?:,[0-9]*)?\}")
 _VISIBLE = re.compile(f"[^{HIDDEN}]+")
 
@@ -47,25 +50,27 @@ def compile_user_patterns(patterns: Sequence[str]) -> list[Any]:
 
 
 @cache
-def _triggers() -> tuple[Any, Any]:
-    """One automaton for what the rules look for, with their counts loosened, and one for long runs.
+def _triggers() -> tuple[Any, list[list[int]]]:
+    """One automaton for what the rules look for, and for each of its patterns, the rules that share it.
 
-    Counting inside the first would multiply its states, and make it ten times slower.
+    Counting inside it would multiply its states, and make it ten times slower. So counts are loosened, and long runs
+    are looked for apart.
     """
-    literal, long_run = re2.Set.SearchSet(), re2.Set.SearchSet()
-    for rule in _BY_LITERAL:
-        literal.Add(rule.trigger or _COUNTED.sub("+", rule.pattern))
-    long_run.Add(LONG_RUN)
-    literal.Compile()
-    long_run.Compile()
-    return literal, long_run
+    sharers = defaultdict[str, list[int]](list)
+    for index, rule in enumerate(_BY_LITERAL):
+        sharers[rule.trigger or _COUNTED.sub("+", rule.pattern)].append(index)
+    automaton = re2.Set.SearchSet()
+    for trigger in sharers:
+        automaton.Add(trigger)
+    automaton.Compile()
+    return automaton, list(sharers.values())
 
 
 def _triggered(text: str) -> list[Rule]:
-    (literal, long_run), encoded = _triggers(), text.encode()
-    indexes = literal.Match(encoded)
-    rules = [_BY_LITERAL[index] for index in sorted(indexes)] if indexes else []
-    return rules + _BY_LONG_RUN if len(text) >= LONG_RUN_LENGTH and long_run.Match(encoded) else rules
+    (automaton, sharers), encoded = _triggers(), text.encode()
+    hits = automaton.Match(encoded)
+    rules = [_BY_LITERAL[index] for index in sorted(index for hit in hits for index in sharers[hit])] if hits else []
+    return rules + _BY_LONG_RUN if _LONG_RUN_OF_ONES in encoded.translate(_ONE_IF_IN_A_RUN) else rules
 
 
 class Redactor:
@@ -88,18 +93,23 @@ class Redactor:
                 return text
             if not is_message:
                 triggered = [rule for rule in triggered if not rule.needs_whole_message]
-            found = list(self._find(visible, triggered))
+            found = list(self._find(visible, [rule for rule in triggered if not rule.is_last_resort]))
+            found = found or list(_run((rule for rule in triggered if rule.is_last_resort), visible))
             if not found or (redacted := _replace(text, visible, found)) == text:
                 return text
             text = redacted
 
     def _find(self, text: str, triggered: list[Rule]) -> Iterator[tuple[Span, str]]:
-        for rule in (*triggered, EVERY_LONG_RUN) if self._strict else triggered:
-            for span in rule.find(text, compiled(rule.pattern).finditer(text)):
-                yield span, rule.kind
+        yield from _run((*triggered, EVERY_LONG_RUN) if self._strict else triggered, text)
         for pattern in self._user_patterns:
             for span in captured(text, pattern.finditer(text)):
                 yield span, CUSTOM
+
+
+def _run(rules: Iterable[Rule], text: str) -> Iterator[tuple[Span, str]]:
+    for rule in rules:
+        for span in rule.find(text, compiled(rule.pattern).finditer(text)):
+            yield span, rule.kind
 
 
 def _replace(text: str, visible: str, found: list[tuple[Span, str]]) -> str:

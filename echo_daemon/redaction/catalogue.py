@@ -16,9 +16,9 @@ RULES = (
     # A person says what it is.
     *phrases.RULES,
     *stated.RULES,
-    # Nothing says so outright, but the clues add up.
-    *weighing.RULES,
     # It is long and random, and nothing explains it.
     *companions.RULES,
     *bare.RULES,
+    # Nothing is sure, but the clues add up.
+    *weighing.RULES,
 )

@@ -11,11 +11,11 @@ from echo_daemon.redaction.rule import HIDDEN, Matches
 
 SURE_PASSWORD_WORD = verbose(r"""
       (?i: pass?(?:word|wrod|wort|wd|[ ]?phrase|code|key)s? | pwd | (?:require|store|key|root|db)pass )\b  # in any name
-    | (?:\b|_) (?i: p/?w | psw | pword | psk | mima )\b | _(?i:pass)\b | [a-z]Pass\b                       # as a word
+    | (?:\b|_) (?i: p/?w | psw | pword | psk | mima )\b | _(?i:pass)\b | [a-z]P(?:ass|sk|w)\b                       # as a word
     | \b (?i: wpa[23]?,? | wi-?fi | network ) [ ]key\b
     | \b (?i: 2fa | mfa | otp | sms | verification | door | unlock | access | pairing ) [ ]code\b
     | (?:密[码碼]|[ ，]密[吗马])(?:短语|[嘛呢])? | 团体[字名] | 共享密钥 | 加密短语 | [ ，]密[ :：] | 口令 | 暗号 | パスワード | contraseña
-    | (?:授权|解锁|解压|门禁|提取|配对)码 | [加解]密用的
+    | (?:授权|解锁|解压|门禁|提取|分享|配对|锁屏|开机|登录|安装)码 | 锁屏 | 通行码 | [加解]密用的
 """)
 LOOSE_PASSWORD_WORD = verbose(r"\b (?i: pass | pin ) \b | (?:访问|验证|安全)码")
 """These mean other things as often: "pass utf8 to it", "pin numpy"."""
@@ -24,21 +24,20 @@ PASSWORD_WORD = f"{SURE_PASSWORD_WORD}|{LOOSE_PASSWORD_WORD}"
 KEY_WORD = verbose(r"""
       (?i: secrets? | tokens? | (?:api|app|access|auth|pay|sign|send)key | authcode | bearer | cookies? | credentials? )\b
     | (?:\b|_) (?i: keys? | auth | pat | sk | ak | creds )\b | [a-z]Key\b
-    | [密秘私]钥 | 密匙 | [密金]鑰 | 令牌 | 凭[证据] | 憑證 | [加验]签
+    | \b(?i:licen[cs]e)[ ](?:is|for)\b | 机密 | 串码 | [密秘私]钥 | 密匙 | [密金]鑰 | 令牌 | 凭[证据] | 憑證 | [加验]签
 """)
-ACCESS_WORD = verbose(r"""
+LOGIN_WORD = verbose(r"""
       \b (?i: (?:log|sign)(?:g?ing|g?ed|s)? [ -]? (?:in|into|on) | authenticat[a-z]+ | creds | credentials
-            | (?:un)?lock(?:s|ed)? | (?:en|de)crypt(?:s|ed)? | protect(?:ed)? | basic[ ]auth | console:? [ ]\w+ | portal | gated | denied | prompt(?:s|ed)
-            | sudo | su | ssh | s?ftp | rdp | vnc | vpn | telnet | smtp | imap | ipmi | wi-?fi | ssid
-            | keystore | keychain | p12 | pfx | 7z ) \b
-    | 鉴权 | 认证 | 登 | [账帐]密 | [加解]了?密 | 解[锁压开] | 上锁 | 锁屏 | 保护 | 控制台 | 开机
-    | 进不?去 | 能进 | 连不?上 | 无线 | 热点 | 后台 | 远程桌面 | [跳堡][板垒]机 | 压缩包 | 提权 | 大小写 | [输记打]错 | 输[入进东] | 二次验证
+            | unlock(?:s|ed)? | (?:en|de)crypt(?:s|ed)? | basic[ ]auth | keystore | keychain | p12 | pfx
+            | sudo | ssh | s?ftp | rdp | vnc | vpn | telnet | smtp | imap | ipmi | wi-?fi | ssid ) \b
+    | 鉴权 | 认证 | 登[录陆入录錄一不进] | [账帐]密 | [加解]了?密 | 解锁 | 解压[用要] | 上锁 | 开机
+    | 无线网 | 后台 | 控制台 | 远程桌面 | [跳堡][板垒]机 | 压缩包 | 提权
 """)
-"""Words for getting in, for what keeps one out, and for mistyping."""
+"""Words for getting in, and for what keeps one out."""
 
 ACCOUNT_WORD = verbose(r"""
-      \b (?i: user(?:[ ]?name)? | usr | account | acct | ssid | network | (?:log|sign)(?:ged|ed)?[ ]?in[ ]as ) \b | \bu:
-    | 用户名? | [账帐帳][号户號] | [学工]号 | (?:的|测试|管理)号 | 管理员
+      \b (?i: user(?:[ ]?name)? | usr | account | acct | ssid | (?:log|sign)(?:ged|ed)?[ ]?in[ ]as ) \b | \bu:
+    | 用户名? | [账帐帳][号户號] | [学工]号 | (?:的|测试|管理|真|小)号 | 管理员
 """)
 USUAL_ACCOUNT = verbose(r"""
     (?i: \b (?: root | root@pam | administrator | sysdba | ubuntu | ec2-user | pi | sa | postgres | guest | sys | elastic ) | admin ) \b
@@ -75,7 +74,7 @@ HARMLESS_WORD = verbose(rf"""
     \b (?i:{any_of((_DIGESTS + _IDS + _REVISIONS + _PUBLIC_KEYS))}) \b | (?:[a-z]I[Dd]|_(?i:id|hash|sha[0-9]*)|EUI)\b | {any_of(_IN_CHINESE)}
 """)
 """A word that calls a value harmless."""
-LABEL = regex(rf"{HARMLESS_WORD} | base64, | (?i:sha[0-9]+|hash|digest|checksum)")
+LABEL = regex(rf"{HARMLESS_WORD} | base64, | (?i:sha[0-9]+|hash|digest|checksum|[a-z]id\b)")
 
 _DIGEST_LABELS = ("sha256:", "sha256=", "sha512:", "sha1:", "md5:", "h1:", "_id=", 'checksum = "')
 LONGEST_TYPED_MESSAGE = 400

@@ -8,7 +8,8 @@ HIDDEN = "\uffff"
 """A non-character. It stands in for each character of a marker while the rules run."""
 
 LONG_RUN_LENGTH = 32  # 128 bits in hex: the shortest key that is commonly issued with no prefix
-LONG_RUN = rf"[A-Za-z0-9+/_-]{{{LONG_RUN_LENGTH}}}"
+RUN_CHARACTERS = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/_-"
+LONG_RUN = f"[{RUN_CHARACTERS}]{{{LONG_RUN_LENGTH}}}"
 """The trigger of the rules whose pattern has no literal text to go by."""
 
 Span = tuple[int, int]
@@ -42,3 +43,5 @@ class Rule(NamedTuple):
     """
     needs_whole_message: bool = False
     """Whether the rule's evidence is that the user sent this and nothing else."""
+    is_last_resort: bool = False
+    """Whether the rule waits until the others find nothing more, since they know better where a value ends."""

@@ -122,6 +122,14 @@ _PIPES = (
         'echo "root:$PASS" | chpasswd',
         trigger=r"\b(?:echo|printf) ",
     ),
+    Rule(
+        "password",
+        rf"{_PRINTS}{_ARGUMENT} *\| *base64 *(?:$|[^ -]|-w)",
+        "echo -n '«{Word}{d4}»' | base64 -w0",
+        "echo -n 'hello' | base64 -w0",
+        captured_if(stands_out),
+        trigger=r"\| *base64",
+    ),
     _argument(
         rf"(?:\bsudo +-[a-z]*S|--password-stdin){_SAME_COMMAND}<<< *{_ARGUMENT}",
         "sudo -S reboot <<< «{name}»",

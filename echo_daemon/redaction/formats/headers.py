@@ -31,7 +31,7 @@ _SESSION_COOKIE_NAME = any_of(r"""
     wordpress_logged_in\w* remember_\w+ [_.-]sess(?:ion)? sid_(?:tt|guard)
 """)
 _SESSION_COOKIE = verbose(rf"""(?i)
-    \b [\w.-]*? {_SESSION_COOKIE_NAME} (?: = | [\\"']* \s* [:：是] \s* [\\"']* | [ \t|]+ ) ({_VALUE}{{12,}})
+    (?:\b [\w.-]*?)? {_SESSION_COOKIE_NAME} (?: = | [\\"']* \s* [:：是] \s* [\\"']* | [ \t|]+ ) ({_VALUE}{{12,}})
 """)
 _PLAIN_SESSION_ID = regex(r"(?i) session[_-]?id \W+ (?:session-)? [0-9a-f]{8}-")
 

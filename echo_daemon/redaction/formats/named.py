@@ -10,13 +10,14 @@ The name says how much doubt the value gets:
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from echo_daemon.redaction.values.everyday import is_everyday
 from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder, is_reference, is_technical_term
 from echo_daemon.redaction.values.passwords import SHORTEST_PASSWORD, could_be_password, is_coined, is_no_password
 from echo_daemon.redaction.patterns import any_of, regex, verbose
 from echo_daemon.redaction.values.randomness import UUID, is_random, word_share
 from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span
 from echo_daemon.redaction.values.reading import Value, value_at
-from echo_daemon.redaction.values.vocabulary import NOT_PASSWORDS
+from echo_daemon.redaction.values.vocabulary import GRAMMAR, NOT_PASSWORDS
 
 _LONGEST_NAME = 60  # bounds the search backwards
 _LONG_VALUE = 512  # names inside a longer value are not read again, or a long run of them would take quadratic time
@@ -95,9 +96,13 @@ def _is_password(found: Assignment) -> bool:
     if _is_wording(value) and (_CREDENTIAL_WORD.search(value) or (value.isupper() and "_" in value)):
         return _is_password_despite_its_wording(found)
     if found.is_quoted:
-        is_sentence = " " in value and (value[0].isupper() or not NOT_PASSWORDS.isdisjoint(value.split()))
+        is_sentence = " " in value and (value[0].isupper() or not GRAMMAR.isdisjoint(value.split()) or _is_all_talk(value))
         return not is_sentence
     return _is_unquoted_password(found)
+
+
+def _is_all_talk(value: str) -> bool:
+    return all(word in NOT_PASSWORDS or is_everyday(word) for word in value.split())
 
 
 def _is_wording(value: str) -> bool:

@@ -7,9 +7,9 @@ from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.rule import Matches, Rule, Span
 
 _LONGEST_ROW = 400  # a longer line is prose or minified code
-_LONGEST_HEADING = 24  # a longer cell is a clause of a sentence
 _HEADING = r"(?i:pass(?:word|wd)?|pwd|密码|口令)"
 _IS_HEADING = regex(rf"""["*]* (?:\w+_|初始|登录)? {_HEADING} ["*]*""")
+_NAME_OF_A_COLUMN = regex(r"(?!import$|from$) [^=(){}:;]{1,24}")  # a longer cell is a clause of a sentence
 _HEADER_ROW = verbose(
     rf"""(?m) [|,\t ] ["*]* (?:\w+_|初始|登录)? {_HEADING} ["*]* (?: [ ]*[|,\t] | [ ][ ] | [ ]*\r?$ )"""
 )
@@ -30,7 +30,7 @@ def _password_cells(text: str, headings: Matches) -> Iterator[Span]:
         cell = next((cell for separator, cell in _CELLS_BY_SEPARATOR.items() if separator in header), None)
         names = [name.strip() for name in cell.findall(header.rstrip())] if cell else []
         column = next((index for index, name in enumerate(names) if _IS_HEADING.fullmatch(name)), None)
-        if not cell or column is None or max(map(len, names)) > _LONGEST_HEADING:
+        if not cell or column is None or len(names) < 2 or not all(map(_NAME_OF_A_COLUMN.fullmatch, names)):
             continue
         while row := _ROW.match(text, end):
             end = done = row.end()

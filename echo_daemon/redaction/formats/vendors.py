@@ -59,6 +59,8 @@ RULES = (
     _shape("airtable-token", rf"pat{_ALNUM}{{14}}\.[0-9a-f]{{64}}", "pat{a14}.{h64}", "pattern.findall", LONG_RUN),
     _shape("age-key", "AGE-SECRET-KEY-1[A-Z0-9]{40,}", "AGE-SECRET-KEY-1{u58}", "AGE-SECRET-KEY-1…"),
     _shape("twilio-key", r"SK[0-9a-f]{32}\b|[0-9a-f]{32}-us[0-9]{1,2}\b", "SK{h32}", "SKU12345", LONG_RUN),
+    _shape("secret", r"(?:[A-Z0-9]{5}-){4,5}[A-Z0-9]{5}\b", "{u5}-{u5}-{u5}-{u5}-{u5}", "XXXXX-XXXXX-XXXXX-XXXXX-XXXXX",
+           r"-[A-Z0-9][A-Z0-9]+-[A-Z0-9][A-Z0-9]+-[A-Z0-9][A-Z0-9]+-"),
     _prefix(
         "vendor-token",
         r"npm_|pypi-|hf_|whsec_|do[opr]_v1_|shp(?:at|ca|pa|ss)_|lin_(?:api|oauth)_|ntn_|secret_|dckr_pat_|sbp_"

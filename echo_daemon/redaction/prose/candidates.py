@@ -9,12 +9,13 @@ from collections.abc import Iterator
 from echo_daemon.redaction.cues import (
     LONGEST_TYPED_MESSAGE,
     has_digest_label,
+    is_called_harmless,
     is_in_address,
     is_part_of_something_else,
     outside_public_blocks,
 )
 from echo_daemon.redaction.patterns import regex
-from echo_daemon.redaction.rule import Matches, Span
+from echo_daemon.redaction.rule import LONG_RUN_LENGTH, Matches, Span
 from echo_daemon.redaction.values.everyday import is_everyday
 from echo_daemon.redaction.values.passwords import SHORTEST_PASSWORD, USUAL_PASSWORD
 from echo_daemon.redaction.values.reading import TOKEN_CHARACTER, Value
@@ -33,11 +34,17 @@ _TOKEN_IN_A_PASTE = regex(rf"""
 """)
 _REST_OF_TOKEN = regex(rf"{TOKEN_CHARACTER}*+ =*")
 _VALUE_IN_A_TOKEN = regex(r"""
-    (?: [\w.@-]{1,40} / (?=[^/]{4,24}$|[^/]+@[0-9.]+$)        # after an account: admin/…
-      | (?i:key|token|secret) (?=[0-9a-f]{32})
-      | \*\* )?                                # in bold
-    (?P<value> .+? ) (?: \*\* | @[0-9]+(?:\.[0-9]+){3} )? [.?]{0,3}
+    (?: [\w.@-]{1,40}? ----                                                    # after an account: al----…
+      | (?![A-Za-z0-9+/=]{32}) [\w.@-]{1,40} /                                 # al/…, but not base64,
+        (?![a-z]+[\#!][0-9]+$) (?=[^/]{4,24}$|[^/]+@[0-9.]+$)                  # owner/repo#12, or a path
+      | (?i:key|token|secret) (?=[0-9a-f]{32})                                 # joined to its label
+      | -[pP] (?=[^-]*[0-9@\#!])                                               # or to its flag
+      | \*{1,2} )?                                                             # in italics or bold
+    (?P<value> .+? )
+    (?: @[0-9]+(?:\.[0-9]+){3} )? [.?]{0,3} \*{0,2} \.?                        # before a host, or a full stop
 """)
+_PORT = regex(r"-[pP][ ] [0-9]{4,5}")
+_LABEL_REACH = 20  # a label and a verb
 _LONGEST_TOKEN = 512  # longer runs are blobs, which `bare` judges
 
 
@@ -50,8 +57,17 @@ def candidates(text: str, cues: Matches) -> Iterator[Value]:
         word = value.text.lower()
         if word.isalpha() and word not in FAMOUS_PASSWORDS and is_everyday(word):
             continue
-        if not has_digest_label(text, value.start) and not is_in_address(text, value.start):
+        if not _is_explained(text, value):
             yield value
+
+
+def _is_explained(text: str, value: Value) -> bool:
+    """Part of a URL, a port, or a long run that is called a digest or an id. No word nearby outweighs these."""
+    if _PORT.fullmatch(text, max(0, value.start - len("-p ")), value.end):
+        return True
+    if has_digest_label(text, value.start) or is_in_address(text, value.start):
+        return True
+    return len(value.text) >= LONG_RUN_LENGTH and is_called_harmless(text, value.start, _LABEL_REACH)
 
 
 def _tokens_near(text: str, cues: Matches) -> Matches:

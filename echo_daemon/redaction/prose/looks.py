@@ -8,60 +8,61 @@ from echo_daemon.redaction.values.passwords import is_coined, is_description
 from echo_daemon.redaction.values.randomness import is_random, is_word
 from echo_daemon.redaction.values.vocabulary import FAMOUS_PASSWORDS, LONG_WORD, PINYIN
 
-_SYMBOL = r"[@\#!$%&*^~+￥＃＠！]"
+_SYMBOL = r"[@\#!$%&*^￥＃＠！]"
 _KEYBOARD_WALK = any_of("qwe asd zxc qaz wsx q2w poiu lkjh mnbv abc123 a1b2 ^1122 qqq ^aaa !@\\#")
-_NUMBERED = any_of("bugs? bz issue ticket pr mr fix closes error code build release port job run step epoch checkpoint")
+_NUMBERED = any_of("gpio bugs? bz debian issue ticket hit recall top map ndcg pr mr fix closes error code build release port job run step epoch checkpoint")
 _SHORTEST_RANDOM = 9  # below this, chance makes too many random values read as words, and the reverse
 _SHORTEST_KEY = 16  # few services issue a shorter one, and few people make up a longer password
 _SHORTEST_RARE_WORD = 5  # shorter ones are mostly abbreviations
+_LONGEST_USUAL_WORD = 11
 _WORDS = regex(r"[A-Z]?[a-z]{3,} | [A-Z]{3,}(?![a-z])")
 
 SHAPES = Clues(
     r"^ CLUE $",
-    Clue(-3.4, "under six characters", r".{1,5}"),
-    Clue(-1.7, "six or seven characters", r".{6,7}"),
-    Clue(+1.7, "nine to sixteen characters", r".{9,16}"),
+    Clue(-2.5, "under six characters", r".{1,5}"),
+    Clue(-2.1, "six or seven characters", r".{6,7}"),
+    Clue(+1.0, "nine to sixteen characters", r".{9,16}"),
     # Letters, or digits, alone.
-    Clue(-2.3, "a word in small letters", r"[a-zà-ÿ]+"),
-    Clue(+1.7, "more small letters than most words have", r"[a-z]{12,}"),
-    Clue(-4.1, "a name in letters: Jenkins, getUser", r"[A-Za-z]* [A-Z] [A-Za-z]* !?"),
-    Clue(-2.3, "a name with accents: François", r"\p{Lu} \p{Ll}* [^\x00-\x7f] \p{Ll}*"),
-    Clue(-3.0, "words joined, with no number: dry-run, app_rw", r"[A-Za-z]+ (?:[-_.][A-Za-z]+)+"),
-    Clue(+1.7, "capitalised words, joined: Maple-Leaf, Maple_7", r"[A-Z][a-z]{2,} [-_.] (?:[A-Z][a-z]+|[0-9]{2}) .*"),
-    Clue(+0.0, "a number", r"[0-9]+"),
-    Clue(+0.0, "a round number, or a year", r"[0-9]+00 | (?:19|20)[0-9][0-9]"),
+    Clue(-2.8, "a word in small letters", r"[a-zà-ÿ]+ !?"),
+    Clue(+2.1, "more small letters than most words have", r"[a-z]{12,}"),
+    Clue(-4.0, "a name in letters: Jenkins, getUser", r"[A-Za-z]* [A-Z] [A-Za-z]* !?"),
+    Clue(-2.1, "a name with accents: François", r"\p{Lu} \p{Ll}* [^\x00-\x7f] \p{Ll}*"),
+    Clue(-2.9, "words joined, with no number: dry-run, app_rw", r"[A-Za-z]+ (?:[-_.][A-Za-z]+)+"),
+    Clue(+1.3, "capitalised words, joined: Maple-Leaf, Maple_7", r"[A-Z][a-z]{2,} [-_.] (?:[A-Z][a-z]+|[0-9]{2}) .*"),
+    Clue(-1.0, "a port, or another short number", r"[0-9]{4,5}"),
     # What people make up.
-    Clue(+0.6, "a word, then a number: maple2019", r".* [A-Za-z]{3} [^A-Za-z0-9]? [0-9]{2,} [^0-9]{0,4}"),
-    Clue(+0.2, "small letters, then a number, and nothing else", r"[a-z]{5,} [0-9]+"),
-    Clue(+0.0, "a number between words: tea4two, Tulips4Mum", r".* [A-Za-z]{3} [0-9]+ [A-Za-z]{2,} !?"),
-    Clue(+1.8, "a capital first, as policies ask: Maple7", r"[A-Z][a-z] .* [0-9!-/@_] .*"),
-    Clue(+1.3, "a symbol and a digit: maple#7", rf".+ {_SYMBOL} .* [0-9] .* | .* [0-9] .* {_SYMBOL} .*"),
-    Clue(+0.0, "a mark that names never have: maple!", r".* [A-Za-z0-9] [!$&*^] .*"),
-    Clue(+0.9, "a symbol between letters: salt&pepper", rf".* [A-Za-z] {_SYMBOL} [A-Za-z] .*"),
-    Clue(+1.6, "a capital, a symbol and a digit", rf"[A-Z] .* (?: {_SYMBOL} .* [0-9] | [0-9] .* {_SYMBOL} ) .*"),
-    Clue(+1.5, "a year or a birthday", r".* [^0-9] (?:19[4-9][0-9]|20[0-3][0-9])? (?:[01][0-9][0-3][0-9]|19[4-9][0-9]) [^0-9]*"),
-    Clue(+1.8, "a lucky or lazy number: 520, 888, 123", r".* [^0-9] (?:520|1314|666|88|99|123|321|007) .*"),
-    Clue(+0.6, "digits for letters or words: s3cret, tea4two", r".* [A-Za-z] [0-5@$] [A-Za-z]{2} .*"),
-    Clue(+2.8, "a walk on the keyboard", rf"(?i) .* {_KEYBOARD_WALK} .*"),
-    Clue(+0.1, "an accent or another alphabet", r".* [^\x00-\x7f] .*"),
+    Clue(+0.3, "a word, then a number: maple2019", r".* [A-Za-z]{3} [^A-Za-z0-9]? [0-9]{2,} [^0-9]{0,4}"),
+    Clue(+0.1, "small letters, then a number, and nothing else", r"[a-z]{5,} [0-9]+"),
+    Clue(+0.1, "a number between words: tea4two, Tulips4Mum", r".* [A-Za-z]{3} [0-9]+ [A-Za-z]{2,} !?"),
+    Clue(+2.1, "a capital first, as policies ask: Maple7", r"[A-Z][a-z] .* [0-9!-/@_] .*"),
+    Clue(+1.7, "a symbol and a digit: maple#7", rf".+ {_SYMBOL} .* [0-9] .* | .* [0-9] .* {_SYMBOL} .*"),
+    Clue(+0.5, "a symbol between letters: salt&pepper", rf".* [A-Za-z] {_SYMBOL} [A-Za-z] .*"),
+    Clue(+2.3, "a capital, a symbol and a digit", rf"[A-Z] .* (?: {_SYMBOL} .* [0-9] | [0-9] .* {_SYMBOL} ) .*"),
+    Clue(+0.6, "a year or a birthday", r".* [^0-9] (?:19[4-9][0-9]|20[0-3][0-9])? (?:[01][0-9][0-3][0-9]|19[4-9][0-9]) [^0-9]*"),
+    Clue(+1.5, "a lucky or lazy number: 520, 888, 123", r".* [^0-9] (?:520|1314|666|88|99|123|321|007) .*"),
+    Clue(+0.8, "digits for letters or words: s3cret, tea4two", r".* [A-Za-z] [0-5@$] [A-Za-z]{2} .*"),
+    Clue(+2.4, "a walk on the keyboard", rf"(?i) .* {_KEYBOARD_WALK} .*"),
     # What things are called.
-    Clue(-0.2, "a counter or a version: web01, node_2", r"[A-Za-z_-]+ (?:0?[0-9]|[12][0-9])"),
-    Clue(+0.0, "a code in capitals: PROJ-123, E11000", r"[A-Z0-9] [A-Z0-9_.-]+"),
-    Clue(-1.0, "a hyphen or an underscore", r".* [-_] .*"),
-    Clue(-0.3, "three parts or more: eu-west-1", r".+ [-_./] .+ [-_./] .+"),
-    Clue(-2.3, "a dotted version inside", r".* [0-9]\.[0-9] .*"),
-    Clue(-2.5, "a slash", r".* / .*"),
-    Clue(-1.6, "punctuation first: #1677ff, @octocat", r"[-.@\#$%&*/_~+] .*"),
+    Clue(-3.2, "a code in capitals: PROJ-123, E11000", r"[A-Z]{1,10} (?:[-_]?[0-9]{1,6})+ [A-Z]{0,3}"),
+    Clue(-1.3, "a hyphen or an underscore", r".* [-_] .*"),
+    Clue(-0.6, "three parts or more: eu-west-1", r".+ [-_./] .+ [-_./] .+"),
+    Clue(-2.7, "a dotted version inside", r".* [0-9]\.[0-9] .*"),
+    Clue(-3.2, "a slash", r".* / .*"),
+    Clue(-2.0, "a plus sign between words, as in a list of options", r"[A-Za-z0-9]+ (?:\+[A-Za-z][a-z0-9]+)+"),
+    Clue(-2.5, "punctuation first: #1677ff, @octocat", r"[-.@\#$%&*/_~+] .*"),
     Clue(-2.5, "a user at a host, or a reference to an issue", r"[a-z][\w.-]* (?: @[a-z][a-z0-9.-]* | \#[0-9]{1,3} | @[0-9]{1,2} )"),
-    Clue(-4.7, "a numbered thing: Bug#32342, run-4200", rf"(?i) {_NUMBERED} [-_\#]? [0-9]+"),
-    Clue(-0.3, "camel case", r"[A-Za-z0-9]* [a-z]{2} [0-9]* [A-Z][a-z]{2} [A-Za-z0-9]*"),
-    Clue(-2.7, "a word for a credential inside", r"(?i) .* (?:password|passwd|token|secret|key|auth) .*"),
+    Clue(-6.4, "a numbered thing: Bug#32342, run-4200", rf"(?i) {_NUMBERED} (?:[-_\#@]?[0-9]+)+"),
+    Clue(-3.1, "a package, or a percent-encoded or anchored address", r"lib[a-z0-9.-]+ | .* %[23][0-9A-F] .* | .* \.[a-z]+ \# .*"),
+    Clue(-0.1, "camel case", r"[A-Za-z0-9]* [a-z]{2} [0-9]* [A-Z][a-z]{2} [A-Za-z0-9]*"),
+    Clue(-3.7, "a model or a revision: Mate60Pro, RetrieverV2", r"[A-Za-z]+ (?: [0-9]+ (?i:pro|max|plus|ultra|mini|super|ti|xd) | [a-z][A-Z][0-9]{1,3} | [_-][Vv][0-9]+ | [0-9]{1,2}[abkosx] | [-_](?:5|2\.4|2)G )"),
+    Clue(-1.9, "a word for a credential inside", r"(?i) .* (?:password|passwd|token|secret|key|auth) .*"),
     # What machines draw.
-    Clue(+0.0, "short hex, as an abbreviated commit is", r"(?:0x)? (?:[0-9a-f]{6,15}|[0-9A-F]{6,15})"),
-    Clue(+1.6, "32 hex digits, as many keys have", r"[0-9a-fA-F]{32}"),
-    Clue(-1.3, "40 hex digits, as a commit has", r"(?:0x)? [0-9a-fA-F]{40}"),
-    Clue(-0.6, "a UUID", r"(?i) .* [0-9a-f]{8} - [0-9a-f]{4} - [0-9a-f-]{22} .*"),
-    Clue(-0.5, "the prefix of an id: cus_…, i-…", r"(?:[A-Za-z]{1,8}[-_]|wx) [A-Za-z0-9]{10,}"),
+    Clue(+2.9, "32 hex digits, as many keys have", r"[0-9a-fA-F]{32}"),
+    Clue(-1.4, "40 hex digits, as a commit has", r"(?:0x)? [0-9a-fA-F]{40}"),
+    Clue(-2.5, "an abbreviated commit, or a name that ends in one", r"[A-Za-z]* (?: [0-9][a-f]+[0-9]+[a-f][0-9a-f]{2,8} | [a-f][0-9]+[a-f]+[0-9][0-9a-f]{2,8} )"),
+    Clue(-3.0, "a PGP key's fingerprint or id", r"[0-9A-F]{40} | 0x[0-9A-F]{8,16}"),
+    Clue(-1.0, "a UUID", r"(?i) .* [0-9a-f]{8} - [0-9a-f]{4} - [0-9a-f-]{22} .*"),
+    Clue(-1.4, "the prefix of an id: cus_…, i-…", r"(?:[A-Za-z]{1,12}[-_]) [A-Za-z0-9]{14,} | (?:wx|ww|ding) [a-z0-9]{16}"),
 )  # fmt: skip
 
 
@@ -81,20 +82,29 @@ def _has_a_rare_word(value: str) -> bool:
     return any(len(word) >= _SHORTEST_RARE_WORD and is_word(word) and not is_everyday(word) for word in _words(value))
 
 
+def _ends_as_english(value: str) -> bool:
+    return is_description(value) or bool(LONG_WORD.fullmatch(value.lower()))
+
+
+def _is_one_english_word(value: str) -> bool:
+    return len(value) <= _LONGEST_USUAL_WORD and _ends_as_english(value)
+
+
 def _has_only_everyday_words(value: str) -> bool:
     return bool(words := _words(value)) and all(map(is_everyday, words))
 
 
 MEASURES = (
-    Measure(+2.0, "pinyin", _has_pinyin),
-    Measure(+0.1, "a word that programmers seldom need: marigold", _has_a_rare_word),
-    Measure(-2.4, "only words that programmers use every day", _has_only_everyday_words),
-    Measure(+0.9, "letters that are no one word", is_coined),
-    Measure(-2.7, "the ending of an English word: -ed, -ity", lambda value: is_description(value) or LONG_WORD.fullmatch(value.lower())),
-    Measure(+1.4, "a default or an old favourite", lambda value: value.lower() in FAMOUS_PASSWORDS and not value.isalpha()),
-    Measure(+0.9, "random", lambda value: is_random(value, _SHORTEST_RANDOM)),
-    Measure(+0.3, "random, and as long as a key", is_like_a_key),
-    Measure(-6.0, "a technical term: AES-256, mysql8", is_technical_term),
-    Measure(-3.3, "a path, a file or a host", is_path),
-    Measure(-3.2, "a reference in code: config.db, DB_PASS", is_reference),
+    Measure(+1.8, "pinyin", _has_pinyin),
+    Measure(+0.3, "a word that programmers seldom need: marigold", _has_a_rare_word),
+    Measure(-2.7, "only words that programmers use every day", _has_only_everyday_words),
+    Measure(+1.2, "letters that are no one word", is_coined),
+    Measure(-2.2, "the ending of an English word: -ed, -ity", _ends_as_english),
+    Measure(-1.3, "that ending, and no longer than most words", _is_one_english_word),
+    Measure(+1.5, "a default or an old favourite", lambda value: value.lower() in FAMOUS_PASSWORDS and not value.isalpha()),
+    Measure(+0.5, "random", lambda value: is_random(value, _SHORTEST_RANDOM)),
+    Measure(+1.8, "random, and as long as a key", is_like_a_key),
+    Measure(-4.4, "a technical term: AES-256, mysql8", is_technical_term),
+    Measure(-2.5, "a path, a file or a host", is_path),
+    Measure(-2.7, "a reference in code: config.db, DB_PASS", is_reference),
 )  # fmt: skip

@@ -6,7 +6,8 @@ another rule, or an earlier version of the rules, may have taken its first word.
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.cues import PASSWORD_WORD, SURE_PASSWORD_WORD
+from echo_daemon.redaction.cues import SURE_PASSWORD_WORD
+from echo_daemon.redaction.values.everyday import is_everyday
 from echo_daemon.redaction.values.lookalikes import is_literal
 from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.values.randomness import is_word, odd_pairs
@@ -22,7 +23,7 @@ _PASSPHRASE_CUE = rf"{SURE_PASSWORD_WORD}|\b(?i:(?:open|unlock|(?:en|de)crypt|pr
 _PASSPHRASE = regex(rf"""
     (?: (?:[ ](?:for|on|of|to) (?:[ ][\w.-]+){{1,5}}?)?                      # passphrase for the vault
         (?: [ ](?:is|was)[ :] | [ ]?[:：=] | [ ]?[就还]?[是为][:：]? ) [ ]*
-      | [ ](?=["“「']) | (?<=with)[ ] | (?<=key)[ ] | (?<=[码语])[ ] )
+      | [ ](?=["“「']) | (?<=with)[ ] | (?<=key)[ ] | (?<=the[ ]passphrase)[ ] | (?<=[码语])[ ] )
     (?: ["“「'`] (?P<quoted> [\w!-]+ (?:[ ][\w!-]+){{1,11}} ) ["”」'`]
       | (?P<bare> (?:{HIDDEN}+|[A-Za-z]+) (?:[ ][A-Za-z]+){{2,7}}? (?:[ ]?[0-9]{{1,4}})? )
         (?= [ ]? (?:[\r\n,.;(]|[^ -~]|\Z) | [ ](?:and|but|if|so)\b ) )       # up to the end of the clause
@@ -38,8 +39,9 @@ _SEED_WORDS = regex(rf"\b{_SEED_WORD} (?:[,，、]?\s{{0,4}} {_SEED_WORD}){{11,2
 _LONGEST_SEED = 400  # 24 numbered words
 
 _MAIL_WORD = r"(?i:gmail|smtp|imap|auth(?:orization)?[ ]code)|邮箱"
+_PASSPHRASE_OR_MAIL = f"{_PASSPHRASE_CUE}|{_MAIL_WORD}"
 _APP_PASSWORD = verbose(rf"""
-    (?: {PASSWORD_WORD} | {_MAIL_WORD} ) [^\n]*?
+    (?: {SURE_PASSWORD_WORD} | {_MAIL_WORD} ) [^\n]*?
     \b ( (?:[A-Za-z0-9]{{4}}[ ]){{5}} [A-Za-z0-9]{{4}} | (?:[a-z]{{4}}[ -]){{3}} [a-z]{{4}} | [a-z]{{16}} | [A-Z]{{16}} ) \b
 """)
 
@@ -81,6 +83,8 @@ def _passphrases(text: str, cues: Matches) -> Iterator[Span]:
 
 def _is_passphrase(words: list[str], may_have_grammar: bool) -> bool:
     if not words or not (may_have_grammar or GRAMMAR.isdisjoint(words)):
+        return False
+    if all(map(is_everyday, words)):
         return False
     talk = sum(_is_talk(word) for word in words if word not in GRAMMAR)
     return talk <= _MOST_TALK_IN_A_PASSPHRASE * len(words)
@@ -133,6 +137,7 @@ RULES = (
         "vault passphrase: «{word} {word} {word} {word}»",
         'the passphrase is stored in the vault, and it says password "too short"',
         _passphrases,
+        trigger=_PASSPHRASE_OR_MAIL,
     ),
     Rule(
         "secret",
@@ -147,7 +152,7 @@ RULES = (
         "Gmail wants «{l4} {l4} {l4} {l4}»",
         "the password form will stay open, see internationalize",
         captured_if(_is_app_password),
-        trigger=rf"{PASSWORD_WORD}|{_MAIL_WORD}",
+        trigger=_PASSPHRASE_OR_MAIL,
     ),
     Rule(
         "secret",

@@ -39,6 +39,7 @@ _SAYS_OUTRIGHT = regex(rf"""(?i)
       | (?<=[^\x00-\x7f]) {SPACE}* [:=]                                     # or any mark, after Chinese
     )
     (?:\*\*(?=\s))? {SPACE}*
+    (?: 默认的?是? | 我?的?(?:生日|手机号) | [全纯]?[大小]写的 )?            # what kind of password it is
 """)
 _PUNCTUATION = regex(rf"""["']? {SPACE}* [:=,，：]? {SPACE}*""")
 
@@ -53,9 +54,13 @@ _ENDS_CLAUSE = regex(rf"""
 """)
 _UNIT = regex(r"(?i) [ ]? (?: [位个次秒分天小条字年月毫轮行种%] | char | digit | bit | byte | sec | min | ms | time | day )")
 
-_CHINESE_PASSWORD = regex(r"[\u4e00-\u9fff]{4,12}+ (?P<tail>[A-Za-z0-9@\#!]*+)")
+_CHINESE_PASSWORD = regex(r"(?:(?![吧啊呀哦])[\u4e00-\u9fff]){4,12}+ (?P<tail>[A-Za-z0-9@\#!]*+)")
 _LUCKY_TAIL = regex(r"[@\#!]? (?: 6+ | 8+ | 9+ | 233+ | 520 | 1314 | 123[0-9]* | (?:19|20)[0-9]{2} ) !?")
-_CHINESE_GRAMMAR = regex("[的了吗呢吧么啥哪没不是在这那把被给从或和与及跟得过]")
+_CHINESE_GRAMMAR = regex("""[的了吗呢吧么啥哪没不是在这那把被给从或和与及跟得过也都就还很太再又已未非无每各某]
+    | [你他她它们自己谁要能会应该需必可让由按用改填输设存传写读查删换变算发管配]
+    | [端维码库表页器件式法统司员户号值项类型串键据序网机务限证权密期次级版样]
+""")
+"""The characters of grammar, and of verbs and nouns at work. With one of them, four characters are a sentence."""
 _CHINESE_TALK = regex(any_of("""
     多少 几 [密明]文 密码 加密 哈希 随机 默认 必[填须选] 可[选以] 过期 最[多少长短] [超大小少]于 超过 端口 第 报 返回 不[对能是]
     错误 正确 [为留]空 空[值字] 一[样致次] 相同 [同如见][上下前] 至少 字[母符段] 数字 [大小]写 长度 强度 复杂 简单 弱 位
@@ -70,7 +75,7 @@ _SCRAMBLED = regex(r"""
     [!-~]{10,40}+ (?![!-~])
 """)
 _MARK = regex(r"[^A-Za-z0-9_.]")
-_CODE = regex(r"\(\) | \[[Aa0]-[Zz9] | \*\*\* | \.\.\. | %[sd(] | ^[\w.]+[(\[].*[)\]][,;:]?$")
+_CODE = regex(r"[;&,][A-Za-z][a-z_]{2}\w*= | \(\) | \[[Aa0]-[Zz9] | \*\*\* | \.\.\. | %[sd(] | ^[\w.]+[(\[].*[)\]][,;:]?$")
 _FEWEST_KINDS_OF_MARK = 2  # with one kind, the other rules read the value to its end
 _MOST_WORD_SHARE_IF_SCRAMBLED = 0.45  # code is mostly words, and random text has about 0.15
 
@@ -95,6 +100,9 @@ def _stated_secrets(text: str, cues: Matches) -> Iterator[Span]:
     for cue in cues:
         link = _SAYS_OUTRIGHT.match(text, cue.end())
         if link and (value := _believed(text, link.end())) and stands_out(value.text) and value.text.isascii():
+            yield value.span
+        link = link or _PUNCTUATION.match(text, cue.end())
+        if link and link[0] and (value := _scrambled(text, link.end())):
             yield value.span
 
 
@@ -153,6 +161,6 @@ RULES = (
         "JWT 密钥是 «{word}{d4}»",
         "the secret is missing, 密钥是RSA2048的",
         _stated_secrets,
-        trigger=rf"(?:{_SECRET_WORD})(?: is | ?[是为：]|[就还改用先])",
+        trigger=rf"(?:{_SECRET_WORD})(?: is | ?[是为：:=]|[就还改用先])",
     ),
 )

@@ -1,86 +1,128 @@
 """Credentials that nothing announces outright: `10.0.3.7 ubuntu / …`, "sorry, it's …", a password sent alone.
 
 There is no end to the ways of wording these, so no wording is required. Each candidate gets the weights of the clues
-in its `looks` and its `context`, and goes if they add up to the threshold. `clues_for` shows the sum for any value.
+in its `looks` and its `context`, and goes if they add up to the threshold. `weighed` shows them for any text.
 
 The weights were fitted by logistic regression, to model-labelled messages and to real prose and code, each held near
 a first guess and to its sign. A new clue can be given a weight by comparison with its neighbours.
 """
 
 from collections.abc import Iterator
-from functools import partial
+from functools import cache
 
 from echo_daemon.redaction.cues import (
-    ACCESS_WORD,
+    LOGIN_WORD,
     ACCOUNT_WORD,
     KEY_WORD,
     LONGEST_TYPED_MESSAGE,
+    LOOSE_PASSWORD_WORD,
     PASSWORD_WORD,
+    SURE_PASSWORD_WORD,
     USUAL_ACCOUNT,
 )
 from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.prose.candidates import candidates
 from echo_daemon.redaction.prose.clue import Evidence, Fact
-from echo_daemon.redaction.prose.context import EARLIER, JUST_AFTER, JUST_BEFORE, LATER
+from echo_daemon.redaction.prose.context import EARLIER, IN_THE_CLAUSE, JUST_AFTER, JUST_BEFORE, LATER
 from echo_daemon.redaction.prose.looks import MEASURES, SHAPES, is_like_a_key
 from echo_daemon.redaction.rule import Matches, Rule, Span
 from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX
 from echo_daemon.redaction.values.passwords import LONGEST_PASSWORD, is_no_password
 from echo_daemon.redaction.values.reading import Value
 
-THRESHOLD = 4.2
+THRESHOLD = 2.3
 """Where one more secret removed is worth about as much as one more harmless value lost."""
 
-_FAR = 120  # two or three sentences
+_HEX_KEY = "[0-9a-f]" * 12  # shorter hex is an abbreviated commit
+_SHORT_REACH, _REACH = 64, 120  # a host and an account; two or three sentences
+_LEAST_LOOKS_IN_A_PASTE = -1.0  # less is a version, a file or a name, and a paste has too many to look around each
 
-_CUE = f"{PASSWORD_WORD}|{KEY_WORD}|{ACCESS_WORD}|{USUAL_ACCOUNT}"
-# With no cue, only these shapes can reach the threshold. Hex is left out, since commits are in so many messages.
-_TELLING_SHAPE = verbose(r"""
-      [g-z] [a-z]* [_.-]? [0-9][0-9] | [a-z] [0-9]+ [A-Zg-z] | ['"],[ ]?['"] | [g-z][a-z] [0-9] \b
-    | [A-Za-z0-9] [@\#$&*] [A-Za-z0-9] | [A-Za-z0-9] ! [A-Za-z0-9] | [0-9][!\#$] | [ ]/[ ] | \.[0-9]+\.[0-9]+\.
+_CUE = f"{PASSWORD_WORD}|{KEY_WORD}|{LOGIN_WORD}|{USUAL_ACCOUNT}"
+# Most messages have nothing that could reach the threshold, and should cost no more than one look at this.
+_WORTH_WEIGHING = verbose(rf"""
+      {SURE_PASSWORD_WORD} | {LOGIN_WORD} | {ACCOUNT_WORD} | {USUAL_ACCOUNT} (?: [^a-z ] | [ ] (?:[^a-z]|[a-z]*[0-9]|[a-z]{{8}}) )
+    | (?i:token|credential) | [密秘]钥 | 令牌
+    | (?:{KEY_WORD}|{LOOSE_PASSWORD_WORD}) (?: ["']?[ ]?[:=是为：的] | (?:[ ]i|')s[ ] | [ ]?[0-9] | [ ][a-z]{{8}} )
+    | (?:[g-z]|[G-Z][a-z]) [a-z]* [_.-]? [0-9][0-9] | [g-z][a-z] [0-9]\b | (?:abc|aaa|[Aa]a?)123                  # a word and a number, but no commit
+    | [a-z] [0-9]+ [A-Zg-z] | [g-zG-Z] [0-9]+ [a-z]                          # digits among letters
+    | {_HEX_KEY}
+    | [A-Za-z0-9] [@\#$&*!] [A-Za-z0-9] | [0-9][!\#$]                        # a symbol
+    | [ ]/[ ] | \.[0-9]+\.[0-9]+\. | ['"],[ ]?['"] | \(['"] | [输填][ ]?[a-z] | [a-z][ ]?登 | [0-9][ ]?解   # a place for a password
+    | (?: (?:opens?|locked|protected)[ ]with | was[ ]set[ ]to | [Ll]ock[ ](?:it|the) | ,[ ]enter | PIN | 钥匙是 ) [ ]
 """)
+_ONE_TOKEN = r"^\s*[!-~\xc0-\xff]*[0-9@#$&][!-~\xc0-\xff]*\s*$"
+_CLAUSE_BREAK = regex(r"[\n,，。;；?？！] | [.!][ ]")
+_ENDS_IN_A_WORD, _STARTS_WITH_A_WORD = regex(r"[a-z][ ]\Z"), regex("[ ][a-z]")
 _DIGIT_OR_SYMBOL = regex(r"[A-Za-z] .* [0-9@\#!$&*] | [0-9] .* [A-Za-z]")
 
 _KEY_WORD = regex(KEY_WORD)
 
-IN_A_PASTE = Fact(-2.5, "in a paste")
-SENT_ALONE = Fact(+2.5, "the whole message, as when the agent has just asked for it")
+IN_A_PASTE = Fact(-2.9, "in a paste")
+SENT_ALONE = Fact(+1.7, "the whole message, as when the agent has just asked for it")
 HAS_RIVALS = Fact(-0.7, "other values in the message mix letters and digits too")
-KEY_NEAR_ITS_WORD = Fact(+3.8, "as long and random as a key, with a word for key near it")
-
-
-def clues_for(text: str, value: Value, has_rivals: bool = False) -> Iterator[Evidence]:
-    before, after = text[max(0, value.start - _FAR) : value.start], text[value.end : value.end + _FAR]
-    yield from SHAPES.found_in(value.text)
-    yield from (measure for measure in MEASURES if measure.applies_to(value.text))
-    yield from JUST_BEFORE.found_in(before)
-    yield from JUST_AFTER.found_in(after)
-    yield from EARLIER.found_in(before)
-    yield from LATER.found_in(after)
-    if is_like_a_key(value.text) and (_KEY_WORD.search(before) or _KEY_WORD.search(after)):
-        yield KEY_NEAR_ITS_WORD
-    if len(text) > LONGEST_TYPED_MESSAGE:
-        yield IN_A_PASTE
-    elif has_rivals:
-        yield HAS_RIVALS
+NO_CUE = Fact(-0.7, "no word for a credential, a login or an account anywhere near")
+NO_CUE_FOR_LETTERS = Fact(-0.7, "the same, for plain letters")
+NO_CUE_FOR_A_KEY = Fact(-3.2, "the same, for what is as long and random as a key, or an id")
+WORD_IN_A_SENTENCE = Fact(-1.1, "plain letters, with an English word on either side")
+KEY_NEAR_ITS_WORD = Fact(+3.0, "as long and random as a key, with a word for key near it")
 
 
 def weighed(text: str, cues: Matches) -> Iterator[tuple[Value, list[Evidence]]]:
-    """Each candidate that could be a credential, with its clues."""
-    values = [value for value in candidates(text, cues) if not is_no_password(value.text) or is_long_key(value.text)]
-    rivals = {value.text for value in values if _DIGIT_OR_SYMBOL.search(value.text)}
+    """Each candidate, with all its clues."""
+    values = list(candidates(text, cues))
+    is_paste = len(text) > LONGEST_TYPED_MESSAGE
+    rivals = {value.text for value in values if not is_paste and _DIGIT_OR_SYMBOL.search(value.text)}
+    looks_of = cache(_looks)  # logs repeat themselves
     for value in values:
-        yield value, list(clues_for(text, value, has_rivals=len(rivals) > (value.text in rivals)))
+        looks = looks_of(value.text)
+        if looks is None or (is_paste and total(looks) < _LEAST_LOOKS_IN_A_PASTE):
+            continue
+        clues = [*looks, *_context(text, value)]
+        if is_paste:
+            clues.append(IN_A_PASTE)
+        elif rivals - {value.text}:
+            clues.append(HAS_RIVALS)
+        yield value, clues
 
 
-def is_long_key(value: str) -> bool:
-    return len(value) > LONGEST_PASSWORD and is_like_a_key(value) and not PUBLIC_PREFIX.match(value)
+def total(clues: list[Evidence]) -> float:
+    return sum(clue.weight for clue in clues)
 
 
-def _heavy_enough(text: str, cues: Matches, head_start: float = 0) -> Iterator[Span]:
+def _looks(value: str) -> list[Evidence] | None:
+    """None if no context could make it a credential."""
+    is_long_key = len(value) > LONGEST_PASSWORD and is_like_a_key(value) and not PUBLIC_PREFIX.match(value)
+    if is_no_password(value) and not is_long_key:
+        return None
+    return [*SHAPES.found_in(value), *(measure for measure in MEASURES if measure.applies_to(value))]
+
+
+def _context(text: str, value: Value) -> Iterator[Evidence]:
+    before, after = text[max(0, value.start - _REACH) : value.start], text[value.end : value.end + _REACH]
+    yield from JUST_BEFORE.found_in(before[-_SHORT_REACH:])
+    yield from IN_THE_CLAUSE.found_in(_CLAUSE_BREAK.split(before)[-1])
+    yield from JUST_AFTER.found_in(after)
+    is_key = is_like_a_key(value.text)
+    nearby = [*EARLIER.found_in(before), *LATER.found_in(after)]
+    yield from nearby
+    if not any(clue.weight > 0 for clue in nearby):
+        yield NO_CUE_FOR_A_KEY if is_key else NO_CUE_FOR_LETTERS if value.text.isalpha() else NO_CUE
+    if value.text.isalpha() and _ENDS_IN_A_WORD.search(before) and _STARTS_WITH_A_WORD.match(after):
+        yield WORD_IN_A_SENTENCE
+    if is_key and (_KEY_WORD.search(before) or _KEY_WORD.search(after)):
+        yield KEY_NEAR_ITS_WORD
+
+
+def _in_context(text: str, cues: Matches) -> Iterator[Span]:
+    whole = text.strip()
     for value, clues in weighed(text, cues):
-        if head_start + sum(clue.weight for clue in clues) >= THRESHOLD:
+        if value.text != whole and total(clues) >= THRESHOLD:
             yield value.span
+
+
+def _sent_alone(text: str, one_token: Matches) -> Iterator[Span]:
+    if any(one_token):
+        yield from (value.span for value, clues in weighed(text, ()) if total([*clues, SENT_ALONE]) >= THRESHOLD)
 
 
 RULES = (
@@ -89,16 +131,18 @@ RULES = (
         _CUE,
         "新机器 10.0.3.7，ubuntu / «{Word}#{d4}»，先装个 node; sorry, it's «{Name}_{d4}», sign in again",
         "登录逻辑在 AuthService#checkLogin 里, reset the password for {name}{d2}, the token bug is in commit {h40}",
-        _heavy_enough,
-        trigger=f"{_CUE}|{ACCOUNT_WORD}|{_TELLING_SHAPE}",
+        _in_context,
+        trigger=_WORTH_WEIGHING,
+        is_last_resort=True,
     ),
     Rule(
         "password",
-        _CUE,
+        _ONE_TOKEN,
         "«{name}{d3}»",
         "python3.11",
-        partial(_heavy_enough, head_start=SENT_ALONE.weight),
-        trigger=r"^\s*[!-~\xc0-\xff]*[0-9@#$&][!-~\xc0-\xff]*\s*$",
+        _sent_alone,
+        trigger=_WORTH_WEIGHING,
         needs_whole_message=True,
+        is_last_resort=True,
     ),
 )

@@ -37,7 +37,7 @@ _LEAST_WORD_SHARE_OF_A_FILE_NAME = 0.25
 _LONGEST_CRYPTIC_FILE_NAME = 11  # such as `db.js`, and too short to be a key
 
 _STANDARDS = any_of("""
-    sha md aes rsa des ed secp sm pbkdf argon bcrypt scrypt blake chacha poly curve pkcs rfc iso utf base
+    sha md ripemd hmacsha aes rsa des ed secp sm pbkdf argon bcrypt scrypt blake chacha poly curve pkcs rfc iso utf base
     oauth saml tlsv? sslv? http ipv wpa fido crc u?int float varchar ntlmv gbk? cve cwe ora err error errno pep
 """)
 _PRODUCTS = any_of("""
@@ -46,7 +46,7 @@ _PRODUCTS = any_of("""
 """)
 _OTHER_TERMS = any_of("""
     (?:hs|rs|es|ps)(?:256|384|512) (?:es|vs)20[0-9]{2} v[0-9]+ py(?:thon)?3[0-9]+ (?:stm|esp)32[a-z][0-9]+
-    x509 [23m]fa x86 x64 i386 i18n k[38]s e2e p256 sect[0-9]+
+    ubuntu(?:16|18|20|22|24)04 b64(?:enc|dec) x509 [23m]fa x86 x64 i386 i18n k[38]s e2e p256 sect[0-9]+
     (?:chrome|firefox|safari|edge)[0-9]+ imagenet[0-9]+ cifar[0-9]+
 """)
 _TECHNICAL_TERM = regex(rf"""(?i)
@@ -75,13 +75,14 @@ _NOTATION = regex(rf"""
     | [0-9]{{1,3}} (?:[-~+x*/^.,:][0-9]{{1,3}})+ \+?                        # 8-20, 10:30
     | [0-9]+ x [0-9]+                                                       # 1920x1080
     | [0-9]{{4}} (?:[-/.][0-9]{{1,2}}){{2}} (?:T[0-9:.+Z-]*)?               # a date
+    | (?i: {_STANDARDS} -? (?:[0-9]|128|256|512) (?:id)? )                     # Argon2id
     | --? [A-Za-z][\w-]* (?:=.*)?                                           # --flag
 """)
 
 _REFERENCE = regex(r"""
       [A-Za-z_$][\w$]* (?:(?:\??\.|->|::)[A-Za-z_]\w*)* [(\[] (?: .*[)\]] | [\w.:(\[-]* )   # getpass(), env[name]
     | [\w.]+ \(\) .*                                          # z.string().min(8)
-    | [A-Za-z_]{2,} (?:(?:\.|->|::) [A-Za-z_]{2,})+           # config.db.pass
+    | [A-Za-z_]\w*[A-Za-z] (?:(?:\.|->|::) [A-Za-z_]{2,})+           # config.db.pass
     | [A-Za-z.]+ \# [a-z]+ (?:[A-Z_][A-Za-z]+[0-9]?)+         # AuthService#checkLogin
     | [A-Z][A-Z0-9]* (?:_[A-Z][A-Z0-9]*)+                     # DB_PASS
     | [@\#:.*&] [A-Za-z_-]+ | \#[0-9]+                        # @Inject, :name, #123
@@ -107,7 +108,7 @@ def is_literal(value: str) -> bool:
 
 
 def is_notation(value: str) -> bool:
-    """An address, a quantity, a date or a flag."""
+    """An address, a quantity, a date, a standard or a flag."""
     return bool(_NOTATION.fullmatch(value))
 
 

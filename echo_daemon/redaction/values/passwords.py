@@ -24,7 +24,7 @@ _ODD_PAIRS_OF_GIBBERISH = 3  # names such as `keycloak` have up to two
 _SHORTEST_COMPOUND = 10  # most shorter runs of letters are one word
 
 _LETTER_OR_DIGIT = regex(r"[^\x00-/:-@\[-`{-\x7f]")
-_WORDS = regex(r"(?:[A-Z]?[a-z]+|[A-Z]+) (?:['-][A-Za-z]+)* [!?]?")
+_WORDS = regex(r"(?:[A-Z]?[a-z]+|[A-Z]+s?) (?:['-][A-Za-z]+)* [!?,.:;]?")
 
 
 def is_no_password(value: str) -> bool:

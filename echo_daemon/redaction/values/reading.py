@@ -47,7 +47,7 @@ _MIXED_SCRIPT = regex(rf"""
     (?![\u4e00-\u9fff] | {_LATIN})
 """)
 _LATIN_PART = regex(rf"{_LATIN}+")
-_TWO_DIGITS = regex(r"[0-9].*[0-9]")
+_TWO_DIGITS = regex(r"[0-9].*[0-9] | ^[A-Z][a-z]+[^ -~]+[0-9]")
 
 
 class Value(NamedTuple):
