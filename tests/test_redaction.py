@@ -15,6 +15,7 @@ from echo_daemon.errors import BadRequest
 from echo_daemon.redaction import MARKER, RULES, Redactor
 from echo_daemon.redaction.formats.bare import EVERY_LONG_RUN
 from echo_daemon.redaction.patterns import regex
+from echo_daemon.redaction.prose import weighing
 from support.secrets import expand
 
 REDACT = Redactor()
@@ -83,6 +84,11 @@ LEAKS = {
     "a seed phrase": "助记词是 «{words12}»，帮我导入",
     "backup codes": "recovery codes:\n«{h5}-{h5}»\n«{h5}-{h5}»\nwhere do I keep them?",
     "a key broken by a line wrap": "«sk-proj-{a40}»\n«{a24}»\nis it still valid?",
+    "every kind of punctuation": "password=«{c1}7;{l1}=(4,{c1}|'x2»\n密码是«{l1}3[{c1}\"9&{l1}=<5»，别提交",
+    "only Chinese": "密码是«青松白鹤»，帮我登录",
+    "a key of 32 hex digits, far from its cue": "the token I got from them yesterday, «{h32}», fails",
+    "a password in backticks, in a list": "two things:\n- sudo wants `«{name}{d4}»`\n- run the tests",
+    "a login in a long message": "The totals are wrong again. " * 20 + "10.0.3.7 deploy «{Name}#{d4}»",
     "a percent-encoded DSN": "postgres%3A%2F%2Fal%3A«{name}%21{d2}»%40db",
 }
 
@@ -95,6 +101,9 @@ LOOKALIKES = {
     "an expression": "key: ${{ matrix.os }}-py311-${{ hashFiles('poetry.lock') }}",
     "a version": '"@inquirer/password": "4.0.2"',
     "a design token": "spacing token: space-inline-200",
+    "a user's name": "把 {name}{d2} 加到运维组里",
+    "a description in Chinese": "密码是运维保管，口令：暂不提供",
+    "sums in a lock file": "example.com/auth v1.2.0/go.mod h1:{a20}/{a22}=\n" * 10,
     "a UUID as the whole message": "{uuid}",
 }
 
@@ -148,6 +157,14 @@ def test_the_harmless_messages_of_the_sample_stay():
     assert len(changed) <= 0.01 * len(messages), changed
 
 
+def test_a_decision_can_be_explained_by_its_clues():
+    text = expand("10.0.3.7 deploy {name}{d2}", random.Random(0))
+    [(value, clues)] = weighing.weighed(text, ())
+    assert value.text == text.split()[-1]
+    assert {"pinyin", "a host and a name: 10.0.3.7 al …"} <= {clue.meaning for clue in clues}
+    assert weighing.total(clues) >= weighing.THRESHOLD
+
+
 def test_a_field_is_not_taken_for_a_password_sent_alone():
     check("{name}{d3}", REDACT.field)
     check("密码是«{name}{d3}»", REDACT.field)
@@ -159,7 +176,9 @@ def test_wrapped_base64_is_one_value():
     check(f"what is this?\niVBOR{lines}\nthanks")
 
 
-@pytest.mark.parametrize("unit", ["token=a&", "[REDACTED:secret] {a20} ", "user,password\n", "密码是a1青"])
+@pytest.mark.parametrize(
+    "unit", ["token=a&", "[REDACTED:secret] {a20} ", "user,password\n", "密码是a1青", "root Ab#12 "]
+)
 def test_time_grows_no_faster_than_the_text(unit):
     def seconds(count):
         text, start = expand(unit, random.Random(0)) * count, time.process_time()

@@ -16,8 +16,8 @@ from typing import Any
 import re2
 
 from echo_daemon.errors import BadRequest
-from echo_daemon.redaction.formats.bare import EVERY_LONG_RUN
 from echo_daemon.redaction.catalogue import RULES
+from echo_daemon.redaction.formats.bare import EVERY_LONG_RUN
 from echo_daemon.redaction.patterns import compiled
 from echo_daemon.redaction.rule import HIDDEN, LONG_RUN, LONG_RUN_LENGTH, RUN_CHARACTERS, Rule, Span, captured
 from echo_daemon.text.display import well_formed
@@ -93,9 +93,12 @@ class Redactor:
                 return text
             if not is_message:
                 triggered = [rule for rule in triggered if not rule.needs_whole_message]
-            found = list(self._find(visible, [rule for rule in triggered if not rule.is_last_resort]))
-            found = found or list(_run((rule for rule in triggered if rule.is_last_resort), visible))
-            if not found or (redacted := _replace(text, visible, found)) == text:
+            sure = [rule for rule in triggered if not rule.is_last_resort]
+            redacted = _replace(text, visible, list(self._find(visible, sure)))
+            if redacted == text:
+                last_resorts = [rule for rule in triggered if rule.is_last_resort]
+                redacted = _replace(text, visible, list(_run(last_resorts, visible)))
+            if redacted == text:
                 return text
             text = redacted
 

@@ -1,6 +1,6 @@
 """What the words around a value call it, in either language: a credential, or something harmless.
 
-The nearest word wins. The words for credentials are plain strings, which suit both engines.
+The words are plain strings, which suit both engines.
 """
 
 import re
@@ -11,18 +11,19 @@ from echo_daemon.redaction.rule import HIDDEN, Matches
 
 SURE_PASSWORD_WORD = verbose(r"""
       (?i: pass?(?:word|wrod|wort|wd|[ ]?phrase|code|key)s? | pwd | (?:require|store|key|root|db)pass )\b  # in any name
-    | (?:\b|_) (?i: p/?w | psw | pword | psk | mima )\b | _(?i:pass)\b | [a-z]P(?:ass|sk|w)\b                       # as a word
+    | (?:\b|_) (?i: p/?w | psw | pword | psk | mima )\b | _(?i:pass)\b | [a-z]P(?:ass|sk|w)\b              # as a word
     | \b (?i: wpa[23]?,? | wi-?fi | network ) [ ]key\b
     | \b (?i: 2fa | mfa | otp | sms | verification | door | unlock | access | pairing ) [ ]code\b
-    | (?:密[码碼]|[ ，]密[吗马])(?:短语|[嘛呢])? | 团体[字名] | 共享密钥 | 加密短语 | [ ，]密[ :：] | 口令 | 暗号 | パスワード | contraseña
-    | (?:授权|解锁|解压|门禁|提取|分享|配对|锁屏|开机|登录|安装)码 | 锁屏 | 通行码 | [加解]密用的
+    | 密[码碼](?:短语|[嘛呢])? | [ ，]密[吗马 :：] | 口令 | 暗号 | 加密短语 | 共享密钥 | 团体[字名] | [加解]密用的
+    | (?:授权|解锁|解压|门禁|提取|分享|配对|锁屏|开机|登录|安装|通行)码 | 锁屏 | パスワード | contraseña
 """)
 LOOSE_PASSWORD_WORD = verbose(r"\b (?i: pass | pin ) \b | (?:访问|验证|安全)码")
 """These mean other things as often: "pass utf8 to it", "pin numpy"."""
 PASSWORD_WORD = f"{SURE_PASSWORD_WORD}|{LOOSE_PASSWORD_WORD}"
 
 KEY_WORD = verbose(r"""
-      (?i: secrets? | tokens? | (?:api|app|access|auth|pay|sign|send)key | authcode | bearer | cookies? | credentials? )\b
+      (?i: secrets? | tokens? | (?:api|app|access|auth|pay|sign|send)key | authcode )\b
+    | (?i: bearer | cookies? | credentials? )\b
     | (?:\b|_) (?i: keys? | auth | pat | sk | ak | creds )\b | [a-z]Key\b
     | \b(?i:licen[cs]e)[ ](?:is|for)\b | 机密 | 串码 | [密秘私]钥 | 密匙 | [密金]鑰 | 令牌 | 凭[证据] | 憑證 | [加验]签
 """)
@@ -40,8 +41,15 @@ ACCOUNT_WORD = verbose(r"""
     | 用户名? | [账帐帳][号户號] | [学工]号 | (?:的|测试|管理|真|小)号 | 管理员
 """)
 USUAL_ACCOUNT = verbose(r"""
-    (?i: \b (?: root | root@pam | administrator | sysdba | ubuntu | ec2-user | pi | sa | postgres | guest | sys | elastic ) | admin ) \b
+    (?i: \b (?: root | root@pam | administrator | sysdba | ubuntu | ec2-user | pi | sa | postgres | guest
+               | sys | elastic | super ) | admin ) \b
 """)
+
+UNIT = verbose(r"""
+    [ ]? (?i: [位个次秒分天小条字行年月毫轮种元%]
+            | char | digit | bit | byte | sec | min | ms\b | time | round | iter | day )
+""")
+"""After a number, what it counts."""
 
 _MORE_OF_A_NAME = r"[./-][a-z]{2} | [+/][A-Za-z0-9+/]{12} | 学"
 _NAME_GOES_ON = regex(_MORE_OF_A_NAME)
@@ -71,10 +79,12 @@ _IN_CHINESE = """
     租户 设备 工单 区块 合约 错误码 状态码 手机号
 """
 HARMLESS_WORD = verbose(rf"""
-    \b (?i:{any_of((_DIGESTS + _IDS + _REVISIONS + _PUBLIC_KEYS))}) \b | (?:[a-z]I[Dd]|_(?i:id|hash|sha[0-9]*)|EUI)\b | {any_of(_IN_CHINESE)}
+    \b (?i:{any_of(_DIGESTS + _IDS + _REVISIONS + _PUBLIC_KEYS)}) \b
+    | (?:[a-z]I[Dd]|_(?i:id|hash|sha[0-9]*)|EUI)\b | {any_of(_IN_CHINESE)}
 """)
 """A word that calls a value harmless."""
 LABEL = regex(rf"{HARMLESS_WORD} | base64, | (?i:sha[0-9]+|hash|digest|checksum|[a-z]id\b)")
+"""The same for a long run, which is so often a digest that a part of a name is enough."""
 
 _DIGEST_LABELS = ("sha256:", "sha256=", "sha512:", "sha1:", "md5:", "h1:", "_id=", 'checksum = "')
 LONGEST_TYPED_MESSAGE = 400

@@ -11,11 +11,10 @@ Redacting every one would destroy the commits, digests, ids and paths that peopl
 from collections.abc import Iterator
 
 from echo_daemon.redaction.cues import LABEL, has_digest_label, is_called_harmless, is_in_address, outside_public_blocks
-from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX, is_placeholder
-from echo_daemon.redaction.values.randomness import COMMIT_LENGTH
 from echo_daemon.redaction.patterns import regex, verbose
-from echo_daemon.redaction.values.randomness import HEX, SAMPLE, is_random, word_share
 from echo_daemon.redaction.rule import LONG_RUN, LONG_RUN_LENGTH, Matches, Rule, Span, captured_if
+from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX, is_placeholder
+from echo_daemon.redaction.values.randomness import COMMIT_LENGTH, HEX, SAMPLE, is_random, word_share
 
 _SHORTEST_BASE64 = 40  # 240 bits; shorter runs are mostly ids
 _MOST_WORD_SHARE = 0.45  # stricter than `is_random`, as there is no context to go by

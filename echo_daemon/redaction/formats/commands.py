@@ -4,10 +4,10 @@ Where the program is known, so is the meaning of the argument, and any literal g
 only one of the clues that `prose.weighing` adds up.
 """
 
-from echo_daemon.redaction.values.lookalikes import is_literal
-from echo_daemon.redaction.values.passwords import stands_out
 from echo_daemon.redaction.patterns import any_of
 from echo_daemon.redaction.rule import Rule, captured_if
+from echo_daemon.redaction.values.lookalikes import is_literal
+from echo_daemon.redaction.values.passwords import stands_out
 from echo_daemon.redaction.values.reading import ENDS_A_VALUE
 from echo_daemon.redaction.values.vocabulary import NOT_PASSWORDS
 

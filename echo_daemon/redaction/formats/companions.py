@@ -6,11 +6,10 @@ redacted. A whole chain of values is taken at once, or each would cost another p
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX, is_literal, is_path, is_technical_term
-from echo_daemon.redaction.values.randomness import COMMIT_LENGTH
 from echo_daemon.redaction.patterns import regex, verbose
-from echo_daemon.redaction.values.randomness import HEX, UUID, is_random
 from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span
+from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX, is_literal, is_path, is_technical_term
+from echo_daemon.redaction.values.randomness import COMMIT_LENGTH, HEX, UUID, is_random
 
 _SHORTEST_TAIL = 6  # less is no use to anyone, and too short to tell from a word
 _SHORTEST_HALF = 16  # the shortest secret that providers issue with an id

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.values.lookalikes import is_literal
 from echo_daemon.redaction.patterns import any_of, regex, verbose
-from echo_daemon.redaction.values.randomness import is_random, word_share
 from echo_daemon.redaction.rule import Matches, Rule, Span, captured, captured_if
+from echo_daemon.redaction.values.lookalikes import is_literal
+from echo_daemon.redaction.values.randomness import is_random, word_share
 
 _SHORTEST_RANDOM, _SHORTEST_OPAQUE = 8, 6  # shorter values are settings, such as `zh-CN`
 _MOST_WORD_SHARE = 0.8  # generous, since the header already says that this is a credential

@@ -10,12 +10,18 @@ The name says how much doubt the value gets:
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from echo_daemon.redaction.values.everyday import is_everyday
-from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX, is_path, is_placeholder, is_reference, is_technical_term
-from echo_daemon.redaction.values.passwords import SHORTEST_PASSWORD, could_be_password, is_coined, is_no_password
 from echo_daemon.redaction.patterns import any_of, regex, verbose
-from echo_daemon.redaction.values.randomness import UUID, is_random, word_share
 from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span
+from echo_daemon.redaction.values.everyday import is_everyday
+from echo_daemon.redaction.values.lookalikes import (
+    PUBLIC_PREFIX,
+    is_path,
+    is_placeholder,
+    is_reference,
+    is_technical_term,
+)
+from echo_daemon.redaction.values.passwords import SHORTEST_PASSWORD, could_be_password, is_coined, is_no_password
+from echo_daemon.redaction.values.randomness import UUID, is_random, word_share
 from echo_daemon.redaction.values.reading import Value, value_at
 from echo_daemon.redaction.values.vocabulary import GRAMMAR, NOT_PASSWORDS
 
@@ -26,7 +32,10 @@ _SHORTEST_TOKEN, _SHORTEST_NUMERIC_TOKEN, _SHORTEST_UNNAMED_KEY = 8, 12, 16  # s
 _LEAST_WORD_SHARE_OF_WORDING = 0.6  # random letters have about 0.15
 _MOST_WORD_SHARE_OF_A_TOKEN = 0.3  # for one that is not random by any other sign
 
-_SUFFIX = r"(?:[_.-]?(?:[0-9]{1,2}|prod|dev|test|staging|old|new|value|base|b64|base64|hex|data|str|string|confirm(?:ation)?))?"
+_VARIANT = any_of("""
+    [0-9]{1,2} prod dev test staging old new value base b64 base64 hex data str string confirm(?:ation)?
+""")
+_SUFFIX = f"(?:[_.-]?{_VARIANT})?"
 _LINK = verbose(r"""
       [ \t]* : [ \t]* &?(?:str|string|String) [ \t]* = [ \t]*   # name: str = value
     | [\\"'`\]*]* [ \t]* (?:=>|:=|[=:：＝]) [ \t]*              # name = value
@@ -96,7 +105,9 @@ def _is_password(found: Assignment) -> bool:
     if _is_wording(value) and (_CREDENTIAL_WORD.search(value) or (value.isupper() and "_" in value)):
         return _is_password_despite_its_wording(found)
     if found.is_quoted:
-        is_sentence = " " in value and (value[0].isupper() or not GRAMMAR.isdisjoint(value.split()) or _is_all_talk(value))
+        is_sentence = " " in value and (
+            value[0].isupper() or not GRAMMAR.isdisjoint(value.split()) or _is_all_talk(value)
+        )
         return not is_sentence
     return _is_unquoted_password(found)
 
@@ -180,7 +191,9 @@ def _is_an_argument_that_sets_it(found: Assignment) -> bool:
     """The next argument is often another name, but not in `setPassword("…")` or `getenv("DB_PASSWORD", "…")`."""
     is_setter = found.name.isupper() or _SETTER.search(found.name)
     is_last = found.after[1:] == ")"
-    return _is_token(found) or bool(is_setter and is_last and not is_no_password(found.value) and not is_reference(found.value))
+    return _is_token(found) or bool(
+        is_setter and is_last and not is_no_password(found.value) and not is_reference(found.value)
+    )
 
 
 def _value_under(name: str, text: str, start: int) -> Value | None:
@@ -234,7 +247,7 @@ def _rule(
 RULES = (
     _rule(
         "password",
-        r"pass(?:word|wd|phrase|code)? pwd [_.-]pw psk secret(?:[_-]?key)?",
+        r"pass(?:word|wd|phrase|code)? pwd [_.-]pw psk keymaterial secret(?:[_-]?key)?",
         "",
         _is_password,
         'DB_PASSWORD=«{Word}ö{d4}»\n{"password": "«{word} {word} {word}»"}',

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.values.passwords import stands_out
 from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.rule import Matches, Rule, Span
+from echo_daemon.redaction.values.passwords import stands_out
 
 _LONGEST_ROW = 400  # a longer line is prose or minified code
 _HEADING = r"(?i:pass(?:word|wd)?|pwd|密码|口令)"

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from urllib.parse import unquote
 
-from echo_daemon.redaction.values.lookalikes import is_literal
 from echo_daemon.redaction.patterns import any_of, regex, verbose
-from echo_daemon.redaction.values.randomness import HEX, is_random
 from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span, captured_if
+from echo_daemon.redaction.values.lookalikes import is_literal
+from echo_daemon.redaction.values.randomness import HEX, is_random
 from echo_daemon.redaction.values.reading import ENDS_A_VALUE
 
 _NAMES_THE_FIELD = frozenset("password pass passwd pwd pw secret token".split())

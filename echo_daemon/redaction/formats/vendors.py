@@ -1,9 +1,9 @@
 """Credentials that their shape gives away, wherever they stand."""
 
-from echo_daemon.redaction.values.lookalikes import is_literal
 from echo_daemon.redaction.patterns import regex
-from echo_daemon.redaction.values.randomness import is_random
 from echo_daemon.redaction.rule import LONG_RUN, Rule, captured_if
+from echo_daemon.redaction.values.lookalikes import is_literal
+from echo_daemon.redaction.values.randomness import is_random
 
 _START = r"(?:\b|\\[nrt]|%[23][0-9A-F])"  # also just after an escape, as in JSON or a URL
 _URL = "[A-Za-z0-9_-]"
@@ -61,6 +61,7 @@ RULES = (
     _shape("twilio-key", r"SK[0-9a-f]{32}\b|[0-9a-f]{32}-us[0-9]{1,2}\b", "SK{h32}", "SKU12345", LONG_RUN),
     _shape("secret", r"(?:[A-Z0-9]{5}-){4,5}[A-Z0-9]{5}\b", "{u5}-{u5}-{u5}-{u5}-{u5}", "XXXXX-XXXXX-XXXXX-XXXXX-XXXXX",
            r"-[A-Z0-9][A-Z0-9]+-[A-Z0-9][A-Z0-9]+-[A-Z0-9][A-Z0-9]+-"),
+    _shape("secret", r"(?:[0-9]{6}-){7}[0-9]{6}\b", "-".join(["{d6}"] * 8), "{d6}-{d6}", LONG_RUN),  # BitLocker
     _prefix(
         "vendor-token",
         r"npm_|pypi-|hf_|whsec_|do[opr]_v1_|shp(?:at|ca|pa|ss)_|lin_(?:api|oauth)_|ntn_|secret_|dckr_pat_|sbp_"

@@ -25,7 +25,9 @@ _REACH_AFTER_CUE, _REACH_BEFORE_CUE = 100, 48  # two short sentences; a value an
 
 _PADDING = r"(?:(?<=[A-Za-z0-9+/]{20})==?\B)?"  # of base64
 _TOKEN = regex(rf"""
-    {TOKEN_CHARACTER}{{{SHORTEST_PASSWORD},}}+ (?: (?<=jkl); {TOKEN_CHARACTER}*+ )? {_PADDING}   # `;` is next on the keyboard
+    {TOKEN_CHARACTER}{{{SHORTEST_PASSWORD},}}+
+    (?: (?<=jkl); {TOKEN_CHARACTER}*+ )?   # the next key along the row
+    {_PADDING}
 """)
 _TOKEN_IN_A_PASTE = regex(rf"""
     (?<!{TOKEN_CHARACTER}) (?={TOKEN_CHARACTER}{{{USUAL_PASSWORD}}})
@@ -43,7 +45,8 @@ _VALUE_IN_A_TOKEN = regex(r"""
     (?P<value> .+? )
     (?: @[0-9]+(?:\.[0-9]+){3} )? [.?]{0,3} \*{0,2} \.?                        # before a host, or a full stop
 """)
-_PORT = regex(r"-[pP][ ] [0-9]{4,5}")
+_IS_CALLED = regex(r"""::\w | \( (?: [)"'] | \w+[,.] )""")
+_PORT = regex(r"(?: (?<=-[pP][ ]) | (?<=[0-9]:) ) [0-9]{4,5}")
 _LABEL_REACH = 20  # a label and a verb
 _LONGEST_TOKEN = 512  # longer runs are blobs, which `bare` judges
 
@@ -62,8 +65,8 @@ def candidates(text: str, cues: Matches) -> Iterator[Value]:
 
 
 def _is_explained(text: str, value: Value) -> bool:
-    """Part of a URL, a port, or a long run that is called a digest or an id. No word nearby outweighs these."""
-    if _PORT.fullmatch(text, max(0, value.start - len("-p ")), value.end):
+    """A function, a port, part of a URL, or a long run that is called an id. No word nearby outweighs these."""
+    if _IS_CALLED.match(text, value.end) or _PORT.fullmatch(text, *value.span):
         return True
     if has_digest_label(text, value.start) or is_in_address(text, value.start):
         return True

@@ -49,7 +49,7 @@ class Clues:
     def _automaton(self) -> Any:
         automaton = re2.Set.SearchSet()
         for clue in self.clues:
-            automaton.Add(verbose(self._frame.replace("CLUE", f"(?:{clue.pattern})")))
+            automaton.Add(verbose(self._frame.replace("CLUE", f"(?:{clue.pattern}\n)")))
         automaton.Compile()
         return automaton
 

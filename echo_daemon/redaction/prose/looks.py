@@ -10,60 +10,72 @@ from echo_daemon.redaction.values.vocabulary import FAMOUS_PASSWORDS, LONG_WORD,
 
 _SYMBOL = r"[@\#!$%&*^￥＃＠！]"
 _KEYBOARD_WALK = any_of("qwe asd zxc qaz wsx q2w poiu lkjh mnbv abc123 a1b2 ^1122 qqq ^aaa !@\\#")
-_NUMBERED = any_of("gpio bugs? bz debian issue ticket hit recall top map ndcg pr mr fix closes error code build release port job run step epoch checkpoint")
+_NUMBERED = any_of("""
+    bugs? bz debian issue ticket pr mr fix closes error code build release port job run step epoch checkpoint season
+    gpio hit recall top map ndcg
+""")
 _SHORTEST_RANDOM = 9  # below this, chance makes too many random values read as words, and the reverse
 _SHORTEST_KEY = 16  # few services issue a shorter one, and few people make up a longer password
 _SHORTEST_RARE_WORD = 5  # shorter ones are mostly abbreviations
-_LONGEST_USUAL_WORD = 11
+_LONGEST_USUAL_WORD = 11  # words run together are mostly longer
 _WORDS = regex(r"[A-Z]?[a-z]{3,} | [A-Z]{3,}(?![a-z])")
 
 SHAPES = Clues(
     r"^ CLUE $",
-    Clue(-2.5, "under six characters", r".{1,5}"),
-    Clue(-2.1, "six or seven characters", r".{6,7}"),
+    Clue(-2.2, "under six characters", r".{1,5}"),
+    Clue(-2.2, "six or seven characters", r".{6,7}"),
     Clue(+1.0, "nine to sixteen characters", r".{9,16}"),
     # Letters, or digits, alone.
-    Clue(-2.8, "a word in small letters", r"[a-zà-ÿ]+ !?"),
-    Clue(+2.1, "more small letters than most words have", r"[a-z]{12,}"),
-    Clue(-4.0, "a name in letters: Jenkins, getUser", r"[A-Za-z]* [A-Z] [A-Za-z]* !?"),
-    Clue(-2.1, "a name with accents: François", r"\p{Lu} \p{Ll}* [^\x00-\x7f] \p{Ll}*"),
-    Clue(-2.9, "words joined, with no number: dry-run, app_rw", r"[A-Za-z]+ (?:[-_.][A-Za-z]+)+"),
+    Clue(-3.5, "a word in small letters", r"[a-zà-ÿ]+ !?"),
+    Clue(+1.9, "more small letters than most words have", r"[a-z]{12,}"),
+    Clue(-4.2, "a name in letters: Jenkins, getUser", r"[A-Za-z]* [A-Z] [A-Za-z]* !?"),
+    Clue(-2.2, "a name with accents: François", r"\p{Lu} \p{Ll}* [^\x00-\x7f] \p{Ll}*"),
+    Clue(-3.2, "words joined, with no number: dry-run, app_rw", r"[A-Za-z]+ (?:[-_.][A-Za-z]+)+"),
     Clue(+1.3, "capitalised words, joined: Maple-Leaf, Maple_7", r"[A-Z][a-z]{2,} [-_.] (?:[A-Z][a-z]+|[0-9]{2}) .*"),
-    Clue(-1.0, "a port, or another short number", r"[0-9]{4,5}"),
-    # What people make up.
-    Clue(+0.3, "a word, then a number: maple2019", r".* [A-Za-z]{3} [^A-Za-z0-9]? [0-9]{2,} [^0-9]{0,4}"),
-    Clue(+0.1, "small letters, then a number, and nothing else", r"[a-z]{5,} [0-9]+"),
-    Clue(+0.1, "a number between words: tea4two, Tulips4Mum", r".* [A-Za-z]{3} [0-9]+ [A-Za-z]{2,} !?"),
-    Clue(+2.1, "a capital first, as policies ask: Maple7", r"[A-Z][a-z] .* [0-9!-/@_] .*"),
-    Clue(+1.7, "a symbol and a digit: maple#7", rf".+ {_SYMBOL} .* [0-9] .* | .* [0-9] .* {_SYMBOL} .*"),
-    Clue(+0.5, "a symbol between letters: salt&pepper", rf".* [A-Za-z] {_SYMBOL} [A-Za-z] .*"),
-    Clue(+2.3, "a capital, a symbol and a digit", rf"[A-Z] .* (?: {_SYMBOL} .* [0-9] | [0-9] .* {_SYMBOL} ) .*"),
-    Clue(+0.6, "a year or a birthday", r".* [^0-9] (?:19[4-9][0-9]|20[0-3][0-9])? (?:[01][0-9][0-3][0-9]|19[4-9][0-9]) [^0-9]*"),
-    Clue(+1.5, "a lucky or lazy number: 520, 888, 123", r".* [^0-9] (?:520|1314|666|88|99|123|321|007) .*"),
-    Clue(+0.8, "digits for letters or words: s3cret, tea4two", r".* [A-Za-z] [0-5@$] [A-Za-z]{2} .*"),
-    Clue(+2.4, "a walk on the keyboard", rf"(?i) .* {_KEYBOARD_WALK} .*"),
+    Clue(-1.1, "a port, or another short number", r"[0-9]{4,5}"),
     # What things are called.
-    Clue(-3.2, "a code in capitals: PROJ-123, E11000", r"[A-Z]{1,10} (?:[-_]?[0-9]{1,6})+ [A-Z]{0,3}"),
-    Clue(-1.3, "a hyphen or an underscore", r".* [-_] .*"),
-    Clue(-0.6, "three parts or more: eu-west-1", r".+ [-_./] .+ [-_./] .+"),
-    Clue(-2.7, "a dotted version inside", r".* [0-9]\.[0-9] .*"),
-    Clue(-3.2, "a slash", r".* / .*"),
+    Clue(-3.6, "a code in capitals: PROJ-123, E11000", r"[A-Z]{1,10} (?:[-_]?[0-9]{1,6})+ [A-Z]{0,3}"),
+    Clue(-1.4, "a hyphen or an underscore", r".* [-_] .*"),
+    Clue(-0.8, "three parts or more: eu-west-1", r".+ [-_./] .+ [-_./] .+"),
+    Clue(-2.5, "a dotted version inside", r".* [0-9]\.[0-9] .*"),
+    Clue(-1.7, "two dots or more: color.brand.500", r"\w+ (?:\.\w+){2,}"),
+    Clue(-3.6, "a slash", r".* / .*"),
     Clue(-2.0, "a plus sign between words, as in a list of options", r"[A-Za-z0-9]+ (?:\+[A-Za-z][a-z0-9]+)+"),
-    Clue(-2.5, "punctuation first: #1677ff, @octocat", r"[-.@\#$%&*/_~+] .*"),
-    Clue(-2.5, "a user at a host, or a reference to an issue", r"[a-z][\w.-]* (?: @[a-z][a-z0-9.-]* | \#[0-9]{1,3} | @[0-9]{1,2} )"),
-    Clue(-6.4, "a numbered thing: Bug#32342, run-4200", rf"(?i) {_NUMBERED} (?:[-_\#@]?[0-9]+)+"),
-    Clue(-3.1, "a package, or a percent-encoded or anchored address", r"lib[a-z0-9.-]+ | .* %[23][0-9A-F] .* | .* \.[a-z]+ \# .*"),
-    Clue(-0.1, "camel case", r"[A-Za-z0-9]* [a-z]{2} [0-9]* [A-Z][a-z]{2} [A-Za-z0-9]*"),
-    Clue(-3.7, "a model or a revision: Mate60Pro, RetrieverV2", r"[A-Za-z]+ (?: [0-9]+ (?i:pro|max|plus|ultra|mini|super|ti|xd) | [a-z][A-Z][0-9]{1,3} | [_-][Vv][0-9]+ | [0-9]{1,2}[abkosx] | [-_](?:5|2\.4|2)G )"),
-    Clue(-1.9, "a word for a credential inside", r"(?i) .* (?:password|passwd|token|secret|key|auth) .*"),
+    Clue(-2.7, "punctuation first: #1677ff, @octocat", r"[-.@\#$%&*/_~+] .*"),
+    Clue(-2.2, "a user at a host, or a reference to an issue",
+         r"[a-z][\w.-]* (?: @[a-z][a-z0-9.-]* | \#[0-9]{1,3} | @[0-9]{1,2} )"),
+    Clue(-6.5, "a numbered thing: Bug#32342, run-4200", rf"(?i) {_NUMBERED} (?:[-_\#@]?[0-9]+)+"),
+    Clue(-3.2, "a package, or a percent-encoded or anchored address",
+         r"lib[a-z0-9.-]+ | .* %[23][0-9A-F] .* | .* \.[a-z]+ \# .*"),
+    Clue(-3.0, "a model or a revision: Mate60Pro, RetrieverV2",
+         r"""[A-Za-z]+ (?: [0-9]+ (?i:pro|max|plus|ultra|mini|super|ti|xd) | [0-9]{1,2}[abkosx]
+                         | [a-z][A-Z][0-9]{1,3} | [_-][A-Za-z][0-9]{1,2} | [-_](?:5|2\.4|2)G )"""),
+    Clue(-2.2, "a word for a credential inside", r"(?i) .* (?:password|passwd|token|secret|key|auth) .*"),
     # What machines draw.
-    Clue(+2.9, "32 hex digits, as many keys have", r"[0-9a-fA-F]{32}"),
+    Clue(+3.6, "32 hex digits, as many keys have", r"[0-9a-fA-F]{32}"),
     Clue(-1.4, "40 hex digits, as a commit has", r"(?:0x)? [0-9a-fA-F]{40}"),
-    Clue(-2.5, "an abbreviated commit, or a name that ends in one", r"[A-Za-z]* (?: [0-9][a-f]+[0-9]+[a-f][0-9a-f]{2,8} | [a-f][0-9]+[a-f]+[0-9][0-9a-f]{2,8} )"),
-    Clue(-3.0, "a PGP key's fingerprint or id", r"[0-9A-F]{40} | 0x[0-9A-F]{8,16}"),
-    Clue(-1.0, "a UUID", r"(?i) .* [0-9a-f]{8} - [0-9a-f]{4} - [0-9a-f-]{22} .*"),
-    Clue(-1.4, "the prefix of an id: cus_…, i-…", r"(?:[A-Za-z]{1,12}[-_]) [A-Za-z0-9]{14,} | (?:wx|ww|ding) [a-z0-9]{16}"),
+    Clue(-2.6, "an abbreviated commit, or a name that ends in one",
+         r"[A-Za-z]* (?: [0-9][a-f]+[0-9]+[a-f][0-9a-f]{2,8} | [a-f][0-9]+[a-f]+[0-9][0-9a-f]{2,8} )"),
+    Clue(-3.1, "a PGP key's fingerprint or id", r"[0-9A-F]{40} | 0x[0-9A-F]{8,16}"),
+    Clue(-0.3, "a UUID", r"(?i) .* [0-9a-f]{8} - [0-9a-f]{4} - [0-9a-f-]{22} .*"),
+    Clue(-1.4, "the prefix of an id: cus_…, i-…",
+         r"(?:[A-Za-z]{1,12}[-_]) [A-Za-z0-9]{14,} | (?:wx|ww|ding) [a-z0-9]{16}"),
 )  # fmt: skip
+
+HABITS = Clues(
+    r"^ CLUE $",
+    Clue(+0.6, "a word, then a number: maple2019", r".* [A-Za-z]{3} [^A-Za-z0-9]? [0-9]{2,} [^0-9]{0,4}"),
+    Clue(+2.2, "a capital first, as policies ask: Maple7", r"[A-Z][a-z] .* [0-9!-/@_] .*"),
+    Clue(+1.5, "a symbol and a digit: maple#7", rf".+ {_SYMBOL} .* [0-9] .* | .* [0-9] .* {_SYMBOL} .*"),
+    Clue(+0.3, "a symbol between letters: salt&pepper", rf".* [A-Za-z] {_SYMBOL} [A-Za-z] .*"),
+    Clue(+2.2, "a capital, a symbol and a digit", rf"[A-Z] .* (?: {_SYMBOL} .* [0-9] | [0-9] .* {_SYMBOL} ) .*"),
+    Clue(+0.5, "a year or a birthday",
+         r".* [^0-9] (?:19[4-9][0-9]|20[0-3][0-9])? (?:[01][0-9][0-3][0-9]|19[4-9][0-9]) [^0-9]*"),
+    Clue(+1.7, "a lucky or lazy number: 520, 888, 123", r".* [^0-9] (?:520|1314|666|88|99|123|321|007) .*"),
+    Clue(+0.8, "digits for letters or words: s3cret, tea4two", r".* [A-Za-z] [0-5@$] [A-Za-z]{2} .*"),
+    Clue(+2.8, "a walk on the keyboard", rf"(?i) .* {_KEYBOARD_WALK} .*"),
+)  # fmt: skip
+"""How people make up passwords. A long random value has some of these by chance, so it is not asked."""
 
 
 def _words(value: str) -> list[str]:
@@ -96,15 +108,16 @@ def _has_only_everyday_words(value: str) -> bool:
 
 MEASURES = (
     Measure(+1.8, "pinyin", _has_pinyin),
-    Measure(+0.3, "a word that programmers seldom need: marigold", _has_a_rare_word),
-    Measure(-2.7, "only words that programmers use every day", _has_only_everyday_words),
-    Measure(+1.2, "letters that are no one word", is_coined),
-    Measure(-2.2, "the ending of an English word: -ed, -ity", _ends_as_english),
-    Measure(-1.3, "that ending, and no longer than most words", _is_one_english_word),
-    Measure(+1.5, "a default or an old favourite", lambda value: value.lower() in FAMOUS_PASSWORDS and not value.isalpha()),
-    Measure(+0.5, "random", lambda value: is_random(value, _SHORTEST_RANDOM)),
-    Measure(+1.8, "random, and as long as a key", is_like_a_key),
-    Measure(-4.4, "a technical term: AES-256, mysql8", is_technical_term),
-    Measure(-2.5, "a path, a file or a host", is_path),
-    Measure(-2.7, "a reference in code: config.db, DB_PASS", is_reference),
+    Measure(+0.5, "a word that programmers seldom need: marigold", _has_a_rare_word),
+    Measure(-2.8, "only words that programmers use every day", _has_only_everyday_words),
+    Measure(+1.6, "letters that are no one word", is_coined),
+    Measure(-1.9, "the ending of an English word: -ed, -ity", _ends_as_english),
+    Measure(-1.0, "that ending, and no longer than most words", _is_one_english_word),
+    Measure(+0.1, "a default or an old favourite",
+         lambda value: value.lower() in FAMOUS_PASSWORDS),
+    Measure(+0.9, "random", lambda value: is_random(value, _SHORTEST_RANDOM)),
+    Measure(+3.0, "random, and as long as a key", is_like_a_key),
+    Measure(-4.5, "a technical term: AES-256, mysql8", is_technical_term),
+    Measure(-2.4, "a path, a file or a host", is_path),
+    Measure(-2.9, "a reference in code: config.db, DB_PASS", is_reference),
 )  # fmt: skip

@@ -7,11 +7,11 @@ another rule, or an earlier version of the rules, may have taken its first word.
 from collections.abc import Iterator
 
 from echo_daemon.redaction.cues import SURE_PASSWORD_WORD
+from echo_daemon.redaction.patterns import regex, verbose
+from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span, captured_if
 from echo_daemon.redaction.values.everyday import is_everyday
 from echo_daemon.redaction.values.lookalikes import is_literal
-from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.values.randomness import is_word, odd_pairs
-from echo_daemon.redaction.rule import HIDDEN, Matches, Rule, Span, captured_if
 from echo_daemon.redaction.values.vocabulary import DESCRIBING_WORD, GRAMMAR, NOT_PASSWORDS
 
 _SEED_LENGTH = 12  # the shortest that wallets issue
@@ -19,11 +19,11 @@ _MOST_GRAMMAR_IN_A_SEED = 2  # their list of words has a few, such as `this` and
 _MOST_TALK_IN_A_PASSPHRASE = 0.25  # one word in four may be one that is also said of passwords
 
 _WORD = regex(r"[A-Za-z']+")
-_PASSPHRASE_CUE = rf"{SURE_PASSWORD_WORD}|\b(?i:(?:open|unlock|(?:en|de)crypt|protect)(?:s|ed)? with)\b"
+_PASSPHRASE_CUE = rf"{SURE_PASSWORD_WORD}|\b(?i:(?:open|unlock|(?:en|de)crypt|protect)(?:s|ed)? with)\b|解密用"
 _PASSPHRASE = regex(rf"""
     (?: (?:[ ](?:for|on|of|to) (?:[ ][\w.-]+){{1,5}}?)?                      # passphrase for the vault
         (?: [ ](?:is|was)[ :] | [ ]?[:：=] | [ ]?[就还]?[是为][:：]? ) [ ]*
-      | [ ](?=["“「']) | (?<=with)[ ] | (?<=key)[ ] | (?<=the[ ]passphrase)[ ] | (?<=[码语])[ ] )
+      | [ ](?=["“「']) | (?<=with)[ ] | (?<=key)[ ] | (?<=(?:by|th)[ ]the[ ]passphrase)[ ] | (?<=[码语用])[ ] )
     (?: ["“「'`] (?P<quoted> [\w!-]+ (?:[ ][\w!-]+){{1,11}} ) ["”」'`]
       | (?P<bare> (?:{HIDDEN}+|[A-Za-z]+) (?:[ ][A-Za-z]+){{2,7}}? (?:[ ]?[0-9]{{1,4}})? )
         (?= [ ]? (?:[\r\n,.;(]|[^ -~]|\Z) | [ ](?:and|but|if|so)\b ) )       # up to the end of the clause
@@ -42,7 +42,8 @@ _MAIL_WORD = r"(?i:gmail|smtp|imap|auth(?:orization)?[ ]code)|邮箱"
 _PASSPHRASE_OR_MAIL = f"{_PASSPHRASE_CUE}|{_MAIL_WORD}"
 _APP_PASSWORD = verbose(rf"""
     (?: {SURE_PASSWORD_WORD} | {_MAIL_WORD} ) [^\n]*?
-    \b ( (?:[A-Za-z0-9]{{4}}[ ]){{5}} [A-Za-z0-9]{{4}} | (?:[a-z]{{4}}[ -]){{3}} [a-z]{{4}} | [a-z]{{16}} | [A-Z]{{16}} ) \b
+    \b ( (?:[A-Za-z0-9]{{4}}[ ]){{5}} [A-Za-z0-9]{{4}}
+       | (?:[a-z]{{4}}[ -]){{3}} [a-z]{{4}} | [a-z]{{16}} | [A-Z]{{16}} ) \b
 """)
 
 _CODES_CUE = verbose(r"""(?i)
@@ -76,8 +77,9 @@ def _passphrases(text: str, cues: Matches) -> Iterator[Span]:
     for cue in cues:
         if phrase := _PASSPHRASE.match(text, cue.end()):
             group = phrase.lastgroup or 0
-            may_have_grammar = group == "quoted" and cue[0].lower().endswith("phrase")
-            if _is_passphrase(_WORD.findall(phrase[group].lower()), may_have_grammar):
+            words = _WORD.findall(phrase[group].lower())
+            is_set_apart = group == "quoted" or (words and not _is_talk(words[0]) and not is_everyday(words[0]))
+            if _is_passphrase(words, may_have_grammar=bool(is_set_apart) and cue[0].lower().endswith("phrase")):
                 yield phrase.span(group)
 
 

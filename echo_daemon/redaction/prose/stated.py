@@ -8,10 +8,10 @@ Only here is it known where a value starts, so only here can it hold Chinese, or
 
 from collections.abc import Iterator
 
-from echo_daemon.redaction.cues import SURE_PASSWORD_WORD, is_part_of_something_else
+from echo_daemon.redaction.cues import SURE_PASSWORD_WORD, UNIT, is_part_of_something_else
 from echo_daemon.redaction.patterns import any_of, regex
 from echo_daemon.redaction.rule import Matches, Rule, Span
-from echo_daemon.redaction.values.lookalikes import is_placeholder
+from echo_daemon.redaction.values.lookalikes import is_placeholder, is_technical_term
 from echo_daemon.redaction.values.passwords import LONGEST_PASSWORD, could_be_password, stands_out
 from echo_daemon.redaction.values.randomness import word_share
 from echo_daemon.redaction.values.reading import SPACE, Value, value_at
@@ -52,22 +52,26 @@ _ENDS_CLAUSE = regex(rf"""
     | [ ] (?: [-(] | (?:and|but|or|so|if|then|now|though|btw|please|for|on|too)\b )
     | [ ] (?=[^\x00-\x7f]) (?!{_DESCRIBES_IT})
 """)
-_UNIT = regex(r"(?i) [ ]? (?: [位个次秒分天小条字年月毫轮行种%] | char | digit | bit | byte | sec | min | ms | time | day )")
+_UNIT = regex(UNIT)
 
-_CHINESE_PASSWORD = regex(r"(?:(?![吧啊呀哦])[\u4e00-\u9fff]){4,12}+ (?P<tail>[A-Za-z0-9@\#!]*+)")
+_CHINESE_PASSWORD = regex(r"(?:(?![吧啊呀哦])[\u4e00-\u9fff]){2,12}+ (?P<tail>[A-Za-z0-9@\#!]*+)")
+_SHORTEST_SAYING = 4  # characters; fewer are one word, such as 空 or 必填项
 _LUCKY_TAIL = regex(r"[@\#!]? (?: 6+ | 8+ | 9+ | 233+ | 520 | 1314 | 123[0-9]* | (?:19|20)[0-9]{2} ) !?")
-_CHINESE_GRAMMAR = regex("""[的了吗呢吧么啥哪没不是在这那把被给从或和与及跟得过也都就还很太再又已未非无每各某]
+_CHINESE_GRAMMAR = regex("""
+      [的了吗呢吧么啥哪没不是在这那把被给从或和与及跟得过也都就还很太再又已未非无每各某]
     | [你他她它们自己谁要能会应该需必可让由按用改填输设存传写读查删换变算发管配]
     | [端维码库表页器件式法统司员户号值项类型串键据序网机务限证权密期次级版样]
 """)
 """The characters of grammar, and of verbs and nouns at work. With one of them, four characters are a sentence."""
-_CHINESE_TALK = regex(any_of("""
-    多少 几 [密明]文 密码 加密 哈希 随机 默认 必[填须选] 可[选以] 过期 最[多少长短] [超大小少]于 超过 端口 第 报 返回 不[对能是]
-    错误 正确 [为留]空 空[值字] 一[样致次] 相同 [同如见][上下前] 至少 字[母符段] 数字 [大小]写 长度 强度 复杂 简单 弱 位
-    环境 变量 配置 文件 参数 [生下]成 自动 手动 动态 固定 临时 初始 统一 用户 [账帐][号户] 手机 邮[箱件] 短信 生日 身份证
-    [学工]号 名字 姓名 拼音 登[录陆] [验认]证 校验 输入 [隐显][藏示] 星号 存储 保[存密] 读取 管理 系统 服务 数据 客户 提供
-    设置 [修更]改 [重找][置回] 忘记 [有无失]效 策略 规则 安全 敏感 方[式案法] 单独 另外 稍后 私[发聊] 待 需要 什 请
-"""))  # fmt: skip
+_TALK_OF_A_PASSWORD = any_of("""
+    多少 几 [密明]文 密码 加密 哈希 随机 默认 必[填须选] 可[选以] 过期 最[多少长短] [超大小少]于 超过 端口 第 报 返回
+    不[对能是] 错误 正确 [为留]空 空[值字] 一[样致次] 相同 [同如见][上下前] 至少 字[母符段] 数字 [大小]写 长度 强度
+    复杂 简单 弱 位 环境 变量 配置 文件 参数 [生下]成 自动 手动 动态 固定 临时 初始 统一 用户 [账帐][号户] 手机 邮[箱件]
+    短信 生日 身份证 [学工]号 名字 姓名 拼音 登[录陆] [验认]证 校验 输入 [隐显][藏示] 星号 存储 保[存密] 读取 管理 系统
+    服务 数据 客户 提供 设置 [修更]改 [重找][置回] 忘记 [有无失]效 策略 规则 安全 敏感 方[式案法] 单独 另外 稍后
+    私[发聊] 待 需要 什 请
+""")
+_CHINESE_TALK = regex(_TALK_OF_A_PASSWORD)
 """What people say of a password in Chinese. A password in Chinese is a name or a saying, and has none of it."""
 
 _SCRAMBLED = regex(r"""
@@ -75,7 +79,11 @@ _SCRAMBLED = regex(r"""
     [!-~]{10,40}+ (?![!-~])
 """)
 _MARK = regex(r"[^A-Za-z0-9_.]")
-_CODE = regex(r"[;&,][A-Za-z][a-z_]{2}\w*= | \(\) | \[[Aa0]-[Zz9] | \*\*\* | \.\.\. | %[sd(] | ^[\w.]+[(\[].*[)\]][,;:]?$")
+_CODE = regex(r"""
+      [;&,] [A-Za-z][a-z_]{2}\w* =                  # the next field
+    | \(\) | ^[\w.]+ [(\[] .* [)\]] [,;:]? $        # a call or an index
+    | \[[Aa0]-[Zz9] | \*\*\* | \.\.\. | %[sd(]      # a pattern, a mask or a format
+""")
 _FEWEST_KINDS_OF_MARK = 2  # with one kind, the other rules read the value to its end
 _MOST_WORD_SHARE_IF_SCRAMBLED = 0.45  # code is mostly words, and random text has about 0.15
 
@@ -134,8 +142,11 @@ def _in_chinese(text: str, start: int, is_announced: bool) -> Value | None:
         return None
     if _CHINESE_TALK.search(match[0]):
         return None
-    is_password = _LUCKY_TAIL.fullmatch(match["tail"]) or (is_announced and not _CHINESE_GRAMMAR.search(match[0]))
-    return Value(match[0], start) if is_password and not match["tail"].isalpha() else None
+    tail = match["tail"]
+    is_complete = any(map(str.isdigit, tail)) if tail else len(match[0]) >= _SHORTEST_SAYING
+    is_name_or_saying = is_announced and is_complete and not _CHINESE_GRAMMAR.search(match[0])
+    is_password = _LUCKY_TAIL.fullmatch(tail) or (is_name_or_saying and not is_technical_term(tail))
+    return Value(match[0], start) if is_password else None
 
 
 def _scrambled(text: str, start: int) -> Value | None:
@@ -151,7 +162,8 @@ RULES = (
     Rule(
         "password",
         SURE_PASSWORD_WORD,
-        "minio 的密码是«{name}», the password on the replica is «{Word}{d2}!», 口令：«青松白鹤»，pw: «{c1}7;{l1}=(4,{c1}|'x2»",
+        "minio 的密码是«{name}», the password on the replica is «{Word}{d2}!», "
+        "口令：«青松白鹤»，pw: «{c1}7;{l1}=(4,{c1}|'x2»",
         "the password is wrong, 密码是bcrypt加密的, the password is part of the form, 密码至少12位, 密码是随机生成",
         _stated_passwords,
     ),

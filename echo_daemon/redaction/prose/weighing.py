@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from functools import cache
 
 from echo_daemon.redaction.cues import (
-    LOGIN_WORD,
     ACCOUNT_WORD,
     KEY_WORD,
+    LOGIN_WORD,
     LONGEST_TYPED_MESSAGE,
     LOOSE_PASSWORD_WORD,
     PASSWORD_WORD,
@@ -24,46 +24,51 @@ from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.prose.candidates import candidates
 from echo_daemon.redaction.prose.clue import Evidence, Fact
 from echo_daemon.redaction.prose.context import EARLIER, IN_THE_CLAUSE, JUST_AFTER, JUST_BEFORE, LATER
-from echo_daemon.redaction.prose.looks import MEASURES, SHAPES, is_like_a_key
+from echo_daemon.redaction.prose.looks import HABITS, MEASURES, SHAPES, is_like_a_key
 from echo_daemon.redaction.rule import Matches, Rule, Span
 from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX
 from echo_daemon.redaction.values.passwords import LONGEST_PASSWORD, is_no_password
 from echo_daemon.redaction.values.reading import Value
 
-THRESHOLD = 2.3
-"""Where one more secret removed is worth about as much as one more harmless value lost."""
+THRESHOLD = 2.8
+"""About one chance in three. Half a point lower removes 0.5% more secrets, and damages twice as much real text."""
 
 _HEX_KEY = "[0-9a-f]" * 12  # shorter hex is an abbreviated commit
 _SHORT_REACH, _REACH = 64, 120  # a host and an account; two or three sentences
 _LEAST_LOOKS_IN_A_PASTE = -1.0  # less is a version, a file or a name, and a paste has too many to look around each
 
-_CUE = f"{PASSWORD_WORD}|{KEY_WORD}|{LOGIN_WORD}|{USUAL_ACCOUNT}"
+_MARK_OF_A_POLICY = "[a-z][@#!$][0-9][0-9]"
+_CUE = f"{PASSWORD_WORD}|{KEY_WORD}|{LOGIN_WORD}|{USUAL_ACCOUNT}|{_MARK_OF_A_POLICY}"
+"""Where to look in a paste."""
+
 # Most messages have nothing that could reach the threshold, and should cost no more than one look at this.
 _WORTH_WEIGHING = verbose(rf"""
-      {SURE_PASSWORD_WORD} | {LOGIN_WORD} | {ACCOUNT_WORD} | {USUAL_ACCOUNT} (?: [^a-z ] | [ ] (?:[^a-z]|[a-z]*[0-9]|[a-z]{{8}}) )
-    | (?i:token|credential) | [密秘]钥 | 令牌
+    # A cue. Those that are everyday words too count only with something after them.
+      {SURE_PASSWORD_WORD} | {LOGIN_WORD} | {ACCOUNT_WORD} | (?i:token|credential) | [密秘]钥 | 令牌
+    | {USUAL_ACCOUNT} (?: [^a-z ] | [ ] (?: [^a-z] | [a-z]*[0-9] | [a-z]{{8}} ) )
     | (?:{KEY_WORD}|{LOOSE_PASSWORD_WORD}) (?: ["']?[ ]?[:=是为：的] | (?:[ ]i|')s[ ] | [ ]?[0-9] | [ ][a-z]{{8}} )
-    | (?:[g-z]|[G-Z][a-z]) [a-z]* [_.-]? [0-9][0-9] | [g-z][a-z] [0-9]\b | (?:abc|aaa|[Aa]a?)123                  # a word and a number, but no commit
-    | [a-z] [0-9]+ [A-Zg-z] | [g-zG-Z] [0-9]+ [a-z]                          # digits among letters
-    | {_HEX_KEY}
-    | [A-Za-z0-9] [@\#$&*!] [A-Za-z0-9] | [0-9][!\#$]                        # a symbol
-    | [ ]/[ ] | \.[0-9]+\.[0-9]+\. | ['"],[ ]?['"] | \(['"] | [输填][ ]?[a-z] | [a-z][ ]?登 | [0-9][ ]?解   # a place for a password
     | (?: (?:opens?|locked|protected)[ ]with | was[ ]set[ ]to | [Ll]ock[ ](?:it|the) | ,[ ]enter | PIN | 钥匙是 ) [ ]
+    | [输填][ ]?[a-z] | [a-z][ ]?登 | [0-9][ ]?解
+    # A place for a password: after a slash, near an IP address, among arguments.
+    | [ ]/[ ] | \.[0-9]+\.[0-9]+\. | ['"],[ ]?['"] | \(['"]
+    # The look of one, but not of an abbreviated commit.
+    | (?:[g-z]|[G-Z][a-z]) [a-z]* [_.-]? [0-9][0-9] | [g-z][a-z] [0-9]\b | (?:abc|[Aa]a*)123
+    | [a-z] [0-9]+ [A-Zg-z] | [g-zG-Z] [0-9]+ [a-z] | {_HEX_KEY}
+    | [A-Za-z0-9] [@\#$&*!] [A-Za-z0-9] | [0-9][!\#$]
 """)
 _ONE_TOKEN = r"^\s*[!-~\xc0-\xff]*[0-9@#$&][!-~\xc0-\xff]*\s*$"
 _CLAUSE_BREAK = regex(r"[\n,，。;；?？！] | [.!][ ]")
-_ENDS_IN_A_WORD, _STARTS_WITH_A_WORD = regex(r"[a-z][ ]\Z"), regex("[ ][a-z]")
-_DIGIT_OR_SYMBOL = regex(r"[A-Za-z] .* [0-9@\#!$&*] | [0-9] .* [A-Za-z]")
-
+_ENDS_IN_A_WORD = regex(r"[a-z][ ]\Z")
+_STARTS_WITH_A_WORD = regex("[ ][a-z]")
+_DIGIT_OR_SYMBOL = regex(r"[A-Za-z] [_.-]? [0-9@\#!$&*] | [0-9] [A-Za-z]")
 _KEY_WORD = regex(KEY_WORD)
 
-IN_A_PASTE = Fact(-2.9, "in a paste")
-SENT_ALONE = Fact(+1.7, "the whole message, as when the agent has just asked for it")
-HAS_RIVALS = Fact(-0.7, "other values in the message mix letters and digits too")
-NO_CUE = Fact(-0.7, "no word for a credential, a login or an account anywhere near")
-NO_CUE_FOR_LETTERS = Fact(-0.7, "the same, for plain letters")
-NO_CUE_FOR_A_KEY = Fact(-3.2, "the same, for what is as long and random as a key, or an id")
-WORD_IN_A_SENTENCE = Fact(-1.1, "plain letters, with an English word on either side")
+IN_A_PASTE = Fact(-1.3, "in a paste")
+SENT_ALONE = Fact(+2.0, "the whole message, as when the agent has just asked for it")
+HAS_RIVALS = Fact(-1.1, "other values in the message mix letters and digits too")
+NO_CUE = Fact(-0.9, "no word for a credential, a login or an account anywhere near")
+NO_CUE_FOR_A_KEY = Fact(-4.6, "the same, for what is as long and random as a key, or an id")
+WORD_IN_A_SENTENCE = Fact(-1.0, "plain letters, with an English word on either side")
 KEY_NEAR_ITS_WORD = Fact(+3.0, "as long and random as a key, with a word for key near it")
 
 
@@ -94,7 +99,8 @@ def _looks(value: str) -> list[Evidence] | None:
     is_long_key = len(value) > LONGEST_PASSWORD and is_like_a_key(value) and not PUBLIC_PREFIX.match(value)
     if is_no_password(value) and not is_long_key:
         return None
-    return [*SHAPES.found_in(value), *(measure for measure in MEASURES if measure.applies_to(value))]
+    habits = [] if value.replace("-", "").isalnum() and is_like_a_key(value) else HABITS.found_in(value)
+    return [*SHAPES.found_in(value), *habits, *(measure for measure in MEASURES if measure.applies_to(value))]
 
 
 def _context(text: str, value: Value) -> Iterator[Evidence]:
@@ -106,7 +112,7 @@ def _context(text: str, value: Value) -> Iterator[Evidence]:
     nearby = [*EARLIER.found_in(before), *LATER.found_in(after)]
     yield from nearby
     if not any(clue.weight > 0 for clue in nearby):
-        yield NO_CUE_FOR_A_KEY if is_key else NO_CUE_FOR_LETTERS if value.text.isalpha() else NO_CUE
+        yield NO_CUE_FOR_A_KEY if is_key else NO_CUE
     if value.text.isalpha() and _ENDS_IN_A_WORD.search(before) and _STARTS_WITH_A_WORD.match(after):
         yield WORD_IN_A_SENTENCE
     if is_key and (_KEY_WORD.search(before) or _KEY_WORD.search(after)):

@@ -1,8 +1,8 @@
 """What stands where a credential could, and is none: placeholders, references, paths and technical terms."""
 
 from echo_daemon.redaction.patterns import any_of, regex
-from echo_daemon.redaction.values.randomness import SAMPLE, is_random, word_share
 from echo_daemon.redaction.rule import HIDDEN
+from echo_daemon.redaction.values.randomness import SAMPLE, is_random, word_share
 
 _PLACEHOLDER_FORM = regex(r"""(?i)
       \$[{(] | \$[a-z_][a-z_:]*[0-9]?$ | \$[0-9]$ | \$(?-i:[A-Z0-9]+_[A-Z0-9_]+)$   # shell
@@ -11,7 +11,7 @@ _PLACEHOLDER_FORM = regex(r"""(?i)
     | <[^>]*(?:>|$) | \[.*\]$ | \{.*\}$                                                # to be filled in
     | ENC[(\[] | (?:vault|op|arn|secretsmanager|env|file): | projects/                     # kept elsewhere
     | ([^0-9a])\1+$ | x[-_x]*$                                                     # masked; 888888 is a password
-    | your | (?:my|the|some|new|old|a)[-_](?:password|secret|token|key)$
+    | 12345678-1234 | your | (?:my|the|some|new|old|a)[-_](?:password|secret|token|key)$
 """)
 _PLACEHOLDER_PART = regex(rf"""(?i)
       \$\{{ | \*{{3}} | x{{4}} | \.{{3}} | […•●{HIDDEN}]
@@ -76,6 +76,7 @@ _NOTATION = regex(rf"""
     | [0-9]+ x [0-9]+                                                       # 1920x1080
     | [0-9]{{4}} (?:[-/.][0-9]{{1,2}}){{2}} (?:T[0-9:.+Z-]*)?               # a date
     | (?i: {_STANDARDS} -? (?:[0-9]|128|256|512) (?:id)? )                     # Argon2id
+    | [a-z]+ %3A%2F%2F .*                                                   # a URL, percent-encoded
     | --? [A-Za-z][\w-]* (?:=.*)?                                           # --flag
 """)
 

@@ -6,8 +6,8 @@ are wedged into it. Letters of any other script are part of it.
 
 from typing import NamedTuple
 
-from echo_daemon.redaction.values.lookalikes import is_placeholder, is_technical_term
 from echo_daemon.redaction.patterns import regex
+from echo_daemon.redaction.values.lookalikes import is_placeholder, is_technical_term
 from echo_daemon.redaction.values.vocabulary import NOT_PASSWORDS
 
 ENDS_A_VALUE = (
