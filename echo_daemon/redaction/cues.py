@@ -42,7 +42,7 @@ ACCOUNT_WORD = verbose(r"""
 """)
 USUAL_ACCOUNT = verbose(r"""
     (?i: \b (?: root | root@pam | administrator | sysdba | ubuntu | ec2-user | pi | sa | postgres | guest
-               | sys | elastic | super ) | admin ) \b
+               | sys | elastic ) | admin ) \b
 """)
 
 UNIT = verbose(r"""

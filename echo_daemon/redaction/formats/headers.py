@@ -67,7 +67,8 @@ def _session_cookies(text: str, matches: Matches) -> Iterator[Span]:
     """`session_id: <UUID>` names a conversation or a trace far more often than it opens an account."""
     for match in matches:
         value = match[1]
-        if not _PLAIN_SESSION_ID.match(match[0]) and is_literal(value) and (is_random(value) or "%" in value):
+        is_drawn = is_random(value) or "%" in value or (value.isalnum() and _is_cookie_in_a_table(value))
+        if is_drawn and is_literal(value) and not _PLAIN_SESSION_ID.match(match[0]):
             yield match.span(1)
 
 

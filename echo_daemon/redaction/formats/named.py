@@ -255,7 +255,7 @@ RULES = (
     ),
     _rule(
         "token",
-        r"""token credentials? [cx]srf auth auth_?code [_.-]pat \bsk [A-Z]_SK
+        r"""token credentials? [cx]srf auth auth_?code api_?hash [_.-]pat \bsk [A-Z]_SK
         (?:api|app|access|private|auth|master|license|signing|encryption|account|subscription|client|admin|aes)[_\x20-]?key
         """,
         rf"[^\s{HIDDEN}]",

@@ -1,7 +1,9 @@
 """Credentials that their shape gives away, wherever they stand."""
 
+from collections.abc import Iterator
+
 from echo_daemon.redaction.patterns import regex
-from echo_daemon.redaction.rule import LONG_RUN, Rule, captured_if
+from echo_daemon.redaction.rule import LONG_RUN, Matches, Rule, Span, captured_if
 from echo_daemon.redaction.values.lookalikes import is_literal
 from echo_daemon.redaction.values.randomness import is_random
 
@@ -9,6 +11,7 @@ _START = r"(?:\b|\\[nrt]|%[23][0-9A-F])"  # also just after an escape, as in JSO
 _URL = "[A-Za-z0-9_-]"
 _ALNUM = "[A-Za-z0-9]"
 _NAME_IN_ONE_CASE = regex("[A-Z_]+ | [a-z_-]+")
+_BASE64_SO_FAR = regex(r"(?<=[A-Za-z0-9+/\n]{24}[+/\n]) [A-Za-z0-9+/]{16}")
 _LONG_TAIL, _SHORT_TAIL = 36, 20  # a prefix can run to several words, so the end of a token is judged alone too
 
 
@@ -18,6 +21,13 @@ def _has_random_body(token: str) -> bool:
     return any(is_random(tail) and is_literal(tail) for tail in tails) and not _NAME_IN_ONE_CASE.fullmatch(token)
 
 
+def _random_tokens(text: str, matches: Matches) -> Iterator[Span]:
+    """A prefix of three letters turns up by chance in enough base64."""
+    for start, end in captured_if(_has_random_body)(text, matches):
+        if not _BASE64_SO_FAR.match(text, start):
+            yield start, end
+
+
 def _shape(kind: str, shape: str, example: str, near_miss: str, trigger: str | None = None) -> Rule:
     return Rule(kind, f"{_START}({shape})", f"用«{example}»试试", near_miss, captured_if(is_literal), trigger)
 
@@ -25,7 +35,7 @@ def _shape(kind: str, shape: str, example: str, near_miss: str, trigger: str | N
 def _prefix(kind: str, prefixes: str, example: str, near_miss: str) -> Rule:
     """A prefix that words can have too, so what follows it has to look random."""
     pattern = rf"{_START}((?:{prefixes}){_URL}{{16,}}(?:[.+/]{_URL}{{6,}})*(?:=+[0-9A-F]*)?)"
-    return Rule(kind, pattern, f"用«{example}»试试", near_miss, captured_if(_has_random_body))
+    return Rule(kind, pattern, f"用«{example}»试试", near_miss, _random_tokens)
 
 
 def _webhook(address: str, example: str, near_miss: str) -> Rule:

@@ -18,10 +18,15 @@ from echo_daemon.redaction.patterns import regex
 from echo_daemon.redaction.rule import LONG_RUN_LENGTH, Matches, Span
 from echo_daemon.redaction.values.everyday import is_everyday
 from echo_daemon.redaction.values.passwords import SHORTEST_PASSWORD, USUAL_PASSWORD
+from echo_daemon.redaction.values.randomness import HEX
 from echo_daemon.redaction.values.reading import TOKEN_CHARACTER, Value
 from echo_daemon.redaction.values.vocabulary import FAMOUS_PASSWORDS
 
 _REACH_AFTER_CUE, _REACH_BEFORE_CUE = 100, 48  # two short sentences; a value and a few words
+
+_REACH_IN_A_LOG = len(" is x")  # only the next value, since the rest of the line is ids
+_LONGEST_LOG_LINE = 200  # bounds the search backwards
+_TIME_OF_DAY = regex(":[0-5][0-9]:[0-5][0-9]")
 
 _PADDING = r"(?:(?<=[A-Za-z0-9+/]{20})==?\B)?"  # of base64
 _TOKEN = regex(rf"""
@@ -31,6 +36,7 @@ _TOKEN = regex(rf"""
 """)
 _TOKEN_IN_A_PASTE = regex(rf"""
     (?<!{TOKEN_CHARACTER}) (?={TOKEN_CHARACTER}{{{USUAL_PASSWORD}}})
+    (?<!=) (?<!=") (?<!":") (?<!":[ ]")   # the value of a field is judged by the field's name
     (?= {TOKEN_CHARACTER}{{0,32}}? (?: [A-Za-z][_.@\#!$%&*]?[0-9] | [0-9][A-Za-z] | [a-z][\#!$&*][A-Za-z] ) )
     {TOKEN_CHARACTER}++ {_PADDING}
 """)
@@ -47,7 +53,7 @@ _VALUE_IN_A_TOKEN = regex(r"""
 """)
 _IS_CALLED = regex(r"""::\w | \( (?: [)"'] | \w+[,.] )""")
 _PORT = regex(r"(?: (?<=-[pP][ ]) | (?<=[0-9]:) ) [0-9]{4,5}")
-_LABEL_REACH = 20  # a label and a verb
+_LABEL_REACH = 26  # a label and a verb, or the id before it in a list
 _LONGEST_TOKEN = 512  # longer runs are blobs, which `bare` judges
 
 
@@ -65,12 +71,13 @@ def candidates(text: str, cues: Matches) -> Iterator[Value]:
 
 
 def _is_explained(text: str, value: Value) -> bool:
-    """A function, a port, part of a URL, or a long run that is called an id. No word nearby outweighs these."""
+    """A function, a port, part of a URL, or hex or a long run that is called an id. No word nearby outweighs these."""
     if _IS_CALLED.match(text, value.end) or _PORT.fullmatch(text, *value.span):
         return True
     if has_digest_label(text, value.start) or is_in_address(text, value.start):
         return True
-    return len(value.text) >= LONG_RUN_LENGTH and is_called_harmless(text, value.start, _LABEL_REACH)
+    is_like_an_id = len(value.text) >= LONG_RUN_LENGTH or (HEX.fullmatch(value.text) and not value.text.isdigit())
+    return bool(is_like_an_id) and is_called_harmless(text, value.start, _LABEL_REACH)
 
 
 def _tokens_near(text: str, cues: Matches) -> Matches:
@@ -89,8 +96,17 @@ def _stretches_near(text: str, cues: Matches) -> Iterator[Span]:
         cue_start, cue_end = cue.span()
         if text.startswith("=", cue_end) or is_part_of_something_else(text, cue_end):  # `token=` names one value
             continue
-        if cue_start - _REACH_BEFORE_CUE > end:
+        if _is_in_a_log(text, cue_start):
+            near_start, near_end = cue_end, cue_end + _REACH_IN_A_LOG
+        else:
+            near_start, near_end = cue_start - _REACH_BEFORE_CUE, cue_end + _REACH_AFTER_CUE
+        if near_start > end:
             yield start, end
-            start = cue_start - _REACH_BEFORE_CUE
-        end = cue_end + _REACH_AFTER_CUE
+            start = near_start
+        end = max(end, near_end)
     yield start, end
+
+
+def _is_in_a_log(text: str, position: int) -> bool:
+    earliest = max(0, position - _LONGEST_LOG_LINE)
+    return bool(_TIME_OF_DAY.search(text, max(earliest, text.rfind("\n", earliest, position)), position))

@@ -27,10 +27,10 @@ from echo_daemon.redaction.prose.context import EARLIER, IN_THE_CLAUSE, JUST_AFT
 from echo_daemon.redaction.prose.looks import HABITS, MEASURES, SHAPES, is_like_a_key
 from echo_daemon.redaction.rule import Matches, Rule, Span
 from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX
-from echo_daemon.redaction.values.passwords import LONGEST_PASSWORD, is_no_password
+from echo_daemon.redaction.values.passwords import LONGEST_PASSWORD, is_coined, is_no_password
 from echo_daemon.redaction.values.reading import Value
 
-THRESHOLD = 2.8
+THRESHOLD = 2.5
 """About one chance in three. Half a point lower removes 0.5% more secrets, and damages twice as much real text."""
 
 _HEX_KEY = "[0-9a-f]" * 12  # shorter hex is an abbreviated commit
@@ -64,12 +64,12 @@ _DIGIT_OR_SYMBOL = regex(r"[A-Za-z] [_.-]? [0-9@\#!$&*] | [0-9] [A-Za-z]")
 _KEY_WORD = regex(KEY_WORD)
 
 IN_A_PASTE = Fact(-1.3, "in a paste")
-SENT_ALONE = Fact(+2.0, "the whole message, as when the agent has just asked for it")
-HAS_RIVALS = Fact(-1.1, "other values in the message mix letters and digits too")
-NO_CUE = Fact(-0.9, "no word for a credential, a login or an account anywhere near")
+SENT_ALONE = Fact(+1.8, "the whole message, as when the agent has just asked for it")
+HAS_RIVALS = Fact(-0.9, "other values in the message mix letters and digits too")
+NO_CUE = Fact(-1.1, "no word for a credential, a login or an account anywhere near")
 NO_CUE_FOR_A_KEY = Fact(-4.6, "the same, for what is as long and random as a key, or an id")
-WORD_IN_A_SENTENCE = Fact(-1.0, "plain letters, with an English word on either side")
-KEY_NEAR_ITS_WORD = Fact(+3.0, "as long and random as a key, with a word for key near it")
+WORD_IN_A_SENTENCE = Fact(-1.1, "plain letters, with an English word on either side")
+KEY_NEAR_ITS_WORD = Fact(+3.3, "as long and random as a key, with a word for key near it")
 
 
 def weighed(text: str, cues: Matches) -> Iterator[tuple[Value, list[Evidence]]]:
@@ -77,8 +77,11 @@ def weighed(text: str, cues: Matches) -> Iterator[tuple[Value, list[Evidence]]]:
     values = list(candidates(text, cues))
     is_paste = len(text) > LONGEST_TYPED_MESSAGE
     rivals = {value.text for value in values if not is_paste and _DIGIT_OR_SYMBOL.search(value.text)}
+    has_cue = is_paste or any(clue.weight > 0 for clue in EARLIER.found_in(text))
     looks_of = cache(_looks)  # logs repeat themselves
     for value in values:
+        if not has_cue and value.text.isalpha() and not is_coined(value.text):
+            continue  # most candidates are such words, and nothing else adds up to enough
         looks = looks_of(value.text)
         if looks is None or (is_paste and total(looks) < _LEAST_LOOKS_IN_A_PASTE):
             continue
