@@ -88,16 +88,16 @@ class Redactor:
     def _redact(self, text: str, is_message: bool) -> str:
         text = well_formed(text)
         while True:
-            visible = MARKER.sub(lambda marker: HIDDEN * len(marker[0]), text) if MARKER_OPENING in text else text
+            visible = _hide_markers(text) if MARKER_OPENING in text else text
             if not (triggered := _triggered(visible)) and not self._user_patterns:
                 return text
             if not is_message:
                 triggered = [rule for rule in triggered if not rule.needs_whole_message]
             sure = [rule for rule in triggered if not rule.is_last_resort]
             redacted = _replace(text, visible, list(self._find(visible, sure)))
-            if redacted == text:
-                last_resorts = [rule for rule in triggered if rule.is_last_resort]
-                redacted = _replace(text, visible, list(_run(last_resorts, visible)))
+            if last_resorts := [rule for rule in triggered if rule.is_last_resort]:
+                visible = _hide_markers(redacted)
+                redacted = _replace(redacted, visible, list(_run(last_resorts, visible)))
             if redacted == text:
                 return text
             text = redacted
@@ -107,6 +107,10 @@ class Redactor:
         for pattern in self._user_patterns:
             for span in captured(text, pattern.finditer(text)):
                 yield span, CUSTOM
+
+
+def _hide_markers(text: str) -> str:
+    return MARKER.sub(lambda marker: HIDDEN * len(marker[0]), text)
 
 
 def _run(rules: Iterable[Rule], text: str) -> Iterator[tuple[Span, str]]:

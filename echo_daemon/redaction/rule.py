@@ -44,4 +44,4 @@ class Rule(NamedTuple):
     needs_whole_message: bool = False
     """Whether the rule's evidence is that the user sent this and nothing else."""
     is_last_resort: bool = False
-    """Whether the rule waits until the others find nothing more, since they know better where a value ends."""
+    """Whether the rule sees only what the others have left, since they know better where a value ends."""

@@ -31,7 +31,8 @@ from echo_daemon.redaction.values.passwords import LONGEST_PASSWORD, is_coined, 
 from echo_daemon.redaction.values.reading import Value
 
 THRESHOLD = 2.5
-"""About one chance in three. Half a point lower removes 0.5% more secrets, and damages twice as much real text."""
+"""About two chances in five. Half a point lower removes 0.6% more secrets, and changes twice as many harmless
+messages."""
 
 _HEX_KEY = "[0-9a-f]" * 12  # shorter hex is an abbreviated commit
 _SHORT_REACH, _REACH = 64, 120  # a host and an account; two or three sentences
