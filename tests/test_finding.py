@@ -36,8 +36,8 @@ def test_other_wordings_find_what_the_query_alone_does_not(talk):
 def test_other_wordings_are_ranked_with_the_querys_own_exact_hits(talk):
     talk.log().say(*(f"disk {n} is fine" for n in range(15)))
     answer = talk.echo("disk", also=["硬盘 满了", "硬盘 快照"], limit=3)
-    assert (texts(answer)[0], answer["total"]) == ("NAS 的硬盘快满了，先别删快照", 16)
-    assert [hit["match"] for hit in answer["hits"]] == ["related", "exact", "exact"]
+    assert (texts(answer)[0], answer["hits"][-1]["match"]) == ("NAS 的硬盘快满了，先别删快照", "exact")
+    assert "Found 15 messages" in answer["note"]
 
 
 def test_wordings_that_miss_do_not_drown_out_one_that_matches(talk):

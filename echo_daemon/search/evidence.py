@@ -32,7 +32,7 @@ _FOR_THE_WHOLE_WORDING = 1.8
 _FOR_A_UNIQUE_TERM = 0.4
 _KEYWORDS = 1.25  # people and models add keywords in case they help, so fewer of them need to match
 _QUERY_AMONG_OTHERS, _OTHERS_TOGETHER = 0.33, 0.67
-_BLEND, _BEST_OTHER_WORDING, _THE_QUERY_ITSELF = 0.2, 0.44, 0.58  # towards being related
+_BLEND, _BEST_OTHER_WORDING, _THE_QUERY_ITSELF = 0.18, 0.41, 0.55  # towards being related
 
 LONGEST_NAMED_WORD = 40
 _MOST_TERMS = 96
@@ -107,7 +107,7 @@ class Evidence:
             yield Posting(token, keys, self.worth[token] * _MISSPELT)
 
     def support(self, held: dict[str, float]) -> float:
-        """For being related. Wordings that miss must not drown out one that matches well, so the best has its own say."""
+        """For being related. Wordings that miss must not drown out one that matches, so the best has its own say."""
         if len(self._wordings) == 1:
             return sum(held.values())
         strength = {token: worth / self.worth[token] for token, worth in held.items()}

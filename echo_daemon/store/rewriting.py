@@ -1,9 +1,8 @@
 """Redact stored text again."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
-from echo_daemon.redaction import RULES_VERSION
+from echo_daemon.redaction import RULES_VERSION, Redactor
 from echo_daemon.store import erasure, memory_keys, messages
 from echo_daemon.store.database import Store
 
@@ -30,12 +29,13 @@ def note_rules_applied(store: Store) -> None:
     store.set_state("rules", RULES_VERSION)
 
 
-def plan(store: Store, redact: Callable[[str], str]) -> list[Rewrite]:
+def plan(store: Store, redactor: Redactor) -> list[Rewrite]:
     """The slow part, which needs no write transaction."""
     if messages.count(store):
         store.budget.require_unlimited()
     found = []
     for table, column in _TEXT_COLUMNS:
+        redact = redactor if table == "messages" else redactor.field
         for row, old in store.each(f"SELECT rowid, {column} FROM {table} WHERE {column} IS NOT NULL"):
             store.budget.spend(len(old))
             if (new := redact(old)) != old:

@@ -1,18 +1,31 @@
 """Credentials that their shape gives away, wherever they stand."""
 
-import re
+from collections.abc import Iterator
 
-from echo_daemon.redaction.rule import LONG_RUN, Rule, captured_if
-from echo_daemon.redaction.values import is_literal, is_random
+from echo_daemon.redaction.patterns import regex
+from echo_daemon.redaction.rule import LONG_RUN, Matches, Rule, Span, captured_if
+from echo_daemon.redaction.values.lookalikes import is_literal
+from echo_daemon.redaction.values.randomness import is_random
 
 _START = r"(?:\b|\\[nrt]|%[23][0-9A-F])"  # also just after an escape, as in JSON or a URL
 _URL = "[A-Za-z0-9_-]"
 _ALNUM = "[A-Za-z0-9]"
+_NAME_IN_ONE_CASE = regex("[A-Z_]+ | [a-z_-]+")
+_BASE64_SO_FAR = regex(r"(?<=[A-Za-z0-9+/\n]{24}[+/\n]) [A-Za-z0-9+/]{16}")
+_LONG_TAIL, _SHORT_TAIL = 36, 20  # a prefix can run to several words, so the end of a token is judged alone too
 
 
 def _has_random_body(token: str) -> bool:
-    tails = (token, token[-36:], token[-20:], token[-20:].replace("-", "").replace("_", ""))
-    return any(map(is_random, tails)) and not re.fullmatch("[A-Z_]+|[a-z_-]+", token)
+    short_tail = token[-_SHORT_TAIL:]
+    tails = (token, token[-_LONG_TAIL:], short_tail, short_tail.replace("-", "").replace("_", ""))
+    return any(is_random(tail) and is_literal(tail) for tail in tails) and not _NAME_IN_ONE_CASE.fullmatch(token)
+
+
+def _random_tokens(text: str, matches: Matches) -> Iterator[Span]:
+    """A prefix of three letters turns up by chance in enough base64."""
+    for start, end in captured_if(_has_random_body)(text, matches):
+        if not _BASE64_SO_FAR.match(text, start):
+            yield start, end
 
 
 def _shape(kind: str, shape: str, example: str, near_miss: str, trigger: str | None = None) -> Rule:
@@ -22,7 +35,7 @@ def _shape(kind: str, shape: str, example: str, near_miss: str, trigger: str | N
 def _prefix(kind: str, prefixes: str, example: str, near_miss: str) -> Rule:
     """A prefix that words can have too, so what follows it has to look random."""
     pattern = rf"{_START}((?:{prefixes}){_URL}{{16,}}(?:[.+/]{_URL}{{6,}})*(?:=+[0-9A-F]*)?)"
-    return Rule(kind, pattern, f"用«{example}»试试", near_miss, captured_if(_has_random_body))
+    return Rule(kind, pattern, f"用«{example}»试试", near_miss, _random_tokens)
 
 
 def _webhook(address: str, example: str, near_miss: str) -> Rule:
@@ -42,7 +55,7 @@ RULES = (
            "AIza{a35}", "AIza keys"),
     _prefix("slack-token", r"xox[abeoprs]-|xapp-|xoxe\.xox[bp]-", "xoxb-{d12}-{a24}", "xoxb-your-token-goes-here"),
     _shape("telegram-token", rf"(?:bot)?[0-9]{{8,10}}:AA{_URL}{{30,}}", "{d10}:AA{a33}", "1700000000:AAPL"),
-    _shape("discord-token", rf"[MNO]{_ALNUM}{{23,27}}\.{_URL}{{6}}\.{_URL}{{32,}}",
+    _shape("discord-token", rf"{_ALNUM}{{24,28}}\.{_URL}{{6}}\.{_URL}{{32,}}",
            "M{a23}.{a6}.{a38}", "Models.Orders.Create", LONG_RUN),
     _shape("sendgrid-key", rf"SG\.{_URL}{{16,}}\.{_URL}{{16,}}", "SG.{a22}.{a43}", "SG.Client.send"),
     _shape("aliyun-key", rf"LTAI{_ALNUM}{{12,}}|STS\.{_ALNUM}{{20,}}", "LTAI{a20}", "LTAI开头"),
@@ -56,6 +69,9 @@ RULES = (
     _shape("airtable-token", rf"pat{_ALNUM}{{14}}\.[0-9a-f]{{64}}", "pat{a14}.{h64}", "pattern.findall", LONG_RUN),
     _shape("age-key", "AGE-SECRET-KEY-1[A-Z0-9]{40,}", "AGE-SECRET-KEY-1{u58}", "AGE-SECRET-KEY-1…"),
     _shape("twilio-key", r"SK[0-9a-f]{32}\b|[0-9a-f]{32}-us[0-9]{1,2}\b", "SK{h32}", "SKU12345", LONG_RUN),
+    _shape("secret", r"(?:[A-Z0-9]{5}-){4,5}[A-Z0-9]{5}\b", "{u5}-{u5}-{u5}-{u5}-{u5}", "XXXXX-XXXXX-XXXXX-XXXXX-XXXXX",
+           r"-[A-Z0-9][A-Z0-9]+-[A-Z0-9][A-Z0-9]+-[A-Z0-9][A-Z0-9]+-"),
+    _shape("secret", r"(?:[0-9]{6}-){7}[0-9]{6}\b", "-".join(["{d6}"] * 8), "{d6}-{d6}", LONG_RUN),  # BitLocker
     _prefix(
         "vendor-token",
         r"npm_|pypi-|hf_|whsec_|do[opr]_v1_|shp(?:at|ca|pa|ss)_|lin_(?:api|oauth)_|ntn_|secret_|dckr_pat_|sbp_"
