@@ -3,6 +3,7 @@
 - Messages and their log's bookmark commit together, so a crash at any moment loses and doubles nothing.
 - A bookmark is trusted only while nothing says that it should not be. The reason for starting over is recorded.
 - A read that fails changes nothing but the log's error, and the log stays due.
+- The config is checked between reading and saving. Checked any sooner, it could miss an edit that came first.
 - For a backlog, the slow part (reading, redacting, tokenising) is done outside any transaction, on every core.
 """
 
@@ -33,6 +34,7 @@ _TASK_BYTES = 2**20
 _COMMIT_MESSAGES, _LOG_BYTES_A_MESSAGE = 4_000, 10_000  # so that logs with few messages are committed in time too
 _WORTH_COMPACTING = 20_000
 _MESSAGE_CHARACTERS = 100  # what a message costs to store, besides its text
+_REFUSALS = (apsw.BusyError, apsw.FullError, apsw.IOError)
 
 Progress = Callable[[int, int], None]
 """Told the bytes done and the bytes in all."""
@@ -58,6 +60,8 @@ class Survey(NamedTuple):
 class Outcome(NamedTuple):
     added: int = 0
     failed: tuple[str, ...] = ()
+    was_called_off: bool = False
+    """By `may_save`, with logs still unread."""
 
 
 class _Job(NamedTuple):
@@ -93,36 +97,46 @@ def survey(store: Store, config: Config, intake: Intake) -> Survey:
 
 
 def drop_gone(store: Store, found: Survey) -> None:
-    """Their messages stay. If the store is busy, the next survey finds them again."""
+    """Their messages stay. If the store takes no writes, the next survey finds them again."""
     if found.gone:
-        with suppress(apsw.BusyError), store.writing():
+        with suppress(*_REFUSALS), store.writing():
             logs.drop(store, found.gone)
 
 
-def read_one(store: Store, intake: Intake, log: LogFile) -> Outcome:
+def read_one(store: Store, intake: Intake, log: LogFile, may_save: Callable[[], bool] = lambda: True) -> Outcome:
     """Within the store's budget. The lock is taken first, so that nothing is redacted only to find the store busy."""
-    job = _job(store, log)
-    if _is_read(log, job.before, intake):
+    if not (job := _job(store, intake, log)):
         return Outcome()
     with store.writing():
-        return _save(store, [_digest(intake, job, store.budget)])
+        digest = _digest(intake, job, store.budget)
+        return _save(store, [digest]) if may_save() else Outcome(was_called_off=True)
 
 
 def read_all(
-    store: Store, intake: Intake, due: list[LogFile], progress: Progress | None = None, *, may_fork: bool
+    store: Store,
+    intake: Intake,
+    due: list[LogFile],
+    progress: Progress | None = None,
+    *,
+    may_fork: bool,
+    may_save: Callable[[], bool] = lambda: True,
 ) -> Outcome:
-    jobs = [job for log in due if not _is_read(log, (job := _job(store, log)).before, intake)]
+    if not (jobs := [job for log in due if (job := _job(store, intake, log))]):
+        return Outcome()
+    store.wait_until_writable()  # or each try would redact it all, only to find the store busy
     total, done, outcome = sum(job.log.size for job in jobs), 0, Outcome()
     digests = _digests(intake, jobs, in_parallel=may_fork and total > _WORTH_WORKERS_BYTES)
     for batch in batched(digests, _weight, _COMMIT_MESSAGES):
         with store.writing():
+            if not may_save():
+                return outcome._replace(was_called_off=True)
             saved = _save(store, batch)
         outcome = Outcome(outcome.added + saved.added, outcome.failed + saved.failed)
         done += sum(digest.job.log.size for digest in batch)
         if progress:
             progress(done, total)
     if outcome.added >= _WORTH_COMPACTING:
-        with suppress(apsw.BusyError, apsw.FullError, apsw.IOError):  # it only saves time and space
+        with suppress(*_REFUSALS):  # it only saves time and space
             erasure.compact(store)
     return outcome
 
@@ -131,8 +145,13 @@ def _weight(digest: _Digest) -> int:
     return len(digest.messages) + digest.job.log.size // _LOG_BYTES_A_MESSAGE
 
 
-def _job(store: Store, log: LogFile) -> _Job:
+def _job(store: Store, intake: Intake, log: LogFile) -> _Job | None:
+    """None if it has been read. It is looked at afresh, for it may have grown while it waited for its turn."""
+    with suppress(OSError):  # reading it will fail too, and record why
+        log = sources.BY_NAME[log.source].look_at(log.path) or log
     before = logs.state_of(store, log.path)
+    if _is_read(log, before, intake):
+        return None
     return _Job(log, before, logs.repository_of_session(store, log.path) if before.stamp else None)
 
 

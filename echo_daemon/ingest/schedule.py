@@ -6,6 +6,7 @@
 - Events only make reading prompt. Sweeps alone are correct, and come more often while events cannot be trusted.
 """
 
+import heapq
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -50,20 +51,18 @@ class Reads:
         self._for_apart: dict[str, LogFile] = {}
         self._being_read: dict[str, LogFile] = {}
         self._resting: dict[str, _Retry] = {}
+        self._alarms: list[tuple[float, str]] = []
+        """A heap of when each resting log is due, for there may be thousands. Some entries are out of date."""
         self._here, self._apart = Backoff(), Backoff()
         self.recent: dict[str, LogFile] = {}
         """Those that grew last, oldest first. A lookup checks them, in case their events are late."""
 
-    def emptied(self, *, keeps_left_alone: bool) -> "Reads":
-        return Reads(self._left_alone if keeps_left_alone else ())
-
     @property
     def pending(self) -> int:
         """Without those that could not be opened, which are reported as unreadable."""
-        waiting = self._for_here.keys() | self._for_apart.keys() if self._for_here else self._for_apart.keys()
-        if not self._being_read:
-            return len(waiting)
-        return len(self._being_read) + sum(path not in self._being_read for path in waiting)
+        waiting = self._for_here, self._for_apart
+        grown_meanwhile = sum(len(self._being_read.keys() & place.keys()) for place in waiting)
+        return len(self._being_read) + sum(map(len, waiting)) - grown_meanwhile
 
     @property
     def is_behind(self) -> bool:
@@ -83,19 +82,22 @@ class Reads:
         """Returns the changes that we had not heard of."""
         self.recent = {log.path: log for log in reversed(newest_first[:_RECENT])}
         for log in failing:
-            self._resting.setdefault(log.path, _Retry(log, Backoff()))
+            if log.path not in self._resting:
+                self._rest(log, Backoff())
         return self._queue(changed)
 
     def _queue(self, logs: list[LogFile]) -> list[LogFile]:
-        places = [place for place in (self._for_here, self._for_apart, self._being_read) if place]
+        """One that is waiting already keeps its place: it will be read as it is by then."""
         news = [
             log
             for log in logs
-            if log not in self._left_alone and not any(log == known.get(log.path) for known in places)
+            if log.path not in self._for_here
+            and log.path not in self._for_apart
+            and self._being_read.get(log.path) != log
+            and log not in self._left_alone
         ]
-        is_crowded = len(news) + len(self._for_here) > _CROWD
-        for log in news:
-            (self._for_apart if is_crowded or log.path in self._for_apart else self._for_here)[log.path] = log
+        place = self._for_apart if len(news) + len(self._for_here) > _CROWD else self._for_here
+        place.update({log.path: log for log in news})
         return news
 
     def next_here(self, now: float, *, is_wanted: bool = False) -> LogFile | None:
@@ -104,7 +106,8 @@ class Reads:
             return None
         if self._for_here:
             return next(iter(self._for_here.values()))
-        return next((log for log, backoff in self._rested() if now >= backoff.not_before), None)
+        retry = self._next_retry()
+        return retry.log if retry and now >= retry.backoff.not_before else None
 
     def was_read(self, log: LogFile) -> None:
         self._for_here.pop(log.path, None)
@@ -117,9 +120,11 @@ class Reads:
 
     def could_not_be_opened(self, log: LogFile, now: float) -> None:
         self._for_here.pop(log.path, None)
-        self._rest(log, now)
+        self._rest_longer(log, now)
 
-    def store_refused(self, now: float) -> None:
+    def store_refused(self, log: LogFile, now: float) -> None:
+        if log.path in self._for_here:  # it goes last, in case the fault lies with this log alone
+            self._for_here[log.path] = self._for_here.pop(log.path)
         self._here.fail(now)
 
     def start_apart(self, now: float) -> list[LogFile]:
@@ -130,43 +135,61 @@ class Reads:
         return list(self._being_read.values())
 
     def ended_apart(self, unopened: Iterable[str] | None, now: float) -> None:
-        """With None, the process failed as a whole."""
+        """With None, the process did not get to the end."""
         were_read, self._being_read = self._being_read, {}
         if unopened is None:
             self._for_apart = were_read | self._for_apart
+            self._for_here = {path: log for path, log in self._for_here.items() if path not in were_read}
             self._apart.fail(now)
             return
         self._apart.clear()
         for path in unopened:
-            self._rest(were_read.pop(path), now)
+            self._rest_longer(were_read.pop(path), now)
         self._resting = {path: retry for path, retry in self._resting.items() if path not in were_read}
 
     def due_at(self) -> float:
         """When there is next something to do, unless more is noticed meanwhile."""
-        rested = min((backoff.not_before for _, backoff in self._rested()), default=math.inf)
-        here = max(self._here.not_before, -math.inf if self._for_here else rested)
-        return min(here, self._apart.not_before if self._for_apart and not self._being_read else math.inf)
+        moments = [math.inf]
+        if self._for_here:
+            moments.append(self._here.not_before)
+        elif retry := self._next_retry():
+            moments.append(max(self._here.not_before, retry.backoff.not_before))
+        if self._for_apart and not self._being_read:
+            moments.append(self._apart.not_before)
+        return min(moments)
 
-    def _rest(self, log: LogFile, now: float) -> None:
+    def _rest_longer(self, log: LogFile, now: float) -> None:
         backoff = self._resting[log.path].backoff if log.path in self._resting else Backoff()
         backoff.fail(now)
-        self._resting[log.path] = _Retry(log, backoff)
+        self._rest(log, backoff)
 
-    def _rested(self) -> Iterable[_Retry]:
-        return (
-            retry
-            for path, retry in self._resting.items()
-            if path not in self._for_apart and path not in self._being_read
-        )
+    def _rest(self, log: LogFile, backoff: Backoff) -> None:
+        self._resting[log.path] = _Retry(log, backoff)
+        heapq.heappush(self._alarms, (backoff.not_before, log.path))
+
+    def _next_retry(self) -> _Retry | None:
+        """Not one that is with a process, or waits for one. If that fails too, it gets a new alarm."""
+        while self._alarms:
+            moment, path = self._alarms[0]
+            retry, is_apart = self._resting.get(path), path in self._for_apart or path in self._being_read
+            if retry and retry.backoff.not_before == moment and not is_apart:
+                return retry
+            heapq.heappop(self._alarms)
+        return None
 
 
 class Sweeps:
     def __init__(self) -> None:
         self.is_owed = True
-        """Something has happened after which we cannot say which logs there are."""
+        """Something has happened, since the last sweep began, after which we cannot say which logs there are."""
+        self.is_sure = False
+        """False from when a sweep is owed, or has failed, until one has succeeded."""
         self._swept_at = self._distrust_until = -math.inf
         self._logs = 0
-        self._retry = Backoff()
+        self._after_failure, self._after_closed_folder = Backoff(), Backoff()
+
+    def owe(self) -> None:
+        self.is_owed, self.is_sure = True, False
 
     def trusts_events(self, now: float) -> bool:
         return now >= self._distrust_until
@@ -174,24 +197,33 @@ class Sweeps:
     def missed_an_event(self, now: float) -> None:
         self._distrust_until = now + _DISTRUST_SECONDS
 
+    def began(self) -> None:
+        """`swept` or `failed` must follow."""
+        self.is_owed = False
+
     def swept(self, now: float, logs: int, *, is_whole: bool) -> None:
         """It is not whole if a folder could not be entered."""
-        self._swept_at, self._logs = now, logs
+        self._swept_at, self._logs, self.is_sure = now, logs, not self.is_owed
+        self._after_failure.clear()
         if is_whole:
-            self._retry.clear()
+            self._after_closed_folder.clear()
         else:
-            self._retry.fail(now)
+            self._after_closed_folder.fail(now)
 
     def failed(self, now: float) -> None:
-        self._swept_at = now
-        self._retry.fail(now)
+        self._swept_at, self.is_sure = now, False
+        self._after_failure.fail(now)
 
     def due_at(self, now: float, *, has_events: bool) -> float:
         if self.is_owed:
             return now
-        if self._retry.failures:
-            return max(self._retry.not_before, self._swept_at + self._polling_seconds - _QUICKEST_SWEEP_SECONDS)
-        return self._swept_at + (_SWEEP_SECONDS if has_events and self.trusts_events(now) else self._polling_seconds)
+        affordable = self._swept_at + self._logs / _POLLED_LOGS_A_SECOND
+        if self._after_failure.failures:
+            return max(affordable, self._after_failure.not_before)
+        routine = self._swept_at + (_SWEEP_SECONDS if has_events and self.trusts_events(now) else self._polling_seconds)
+        if self._after_closed_folder.failures:
+            return min(routine, max(affordable, self._after_closed_folder.not_before))
+        return routine
 
     @property
     def _polling_seconds(self) -> float:

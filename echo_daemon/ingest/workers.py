@@ -21,7 +21,7 @@ Result = TypeVar("Result")
 
 
 def parallel_map(work: Callable[[Task], Result], tasks: list[Task]) -> Iterator[Result]:
-    """Results in order, only a few ahead of their consumer. Forks, so the calling process must have one thread."""
+    """Results in order, only a few ahead of their consumer. Forks, so no other thread may be at work."""
     count = min(os.cpu_count() or 1, _MOST_WORKERS, len(tasks))
     pending: deque[Future[Result]] = deque()
     pool = ProcessPoolExecutor(count, multiprocessing.get_context("fork"), initializer=_follow_parent)

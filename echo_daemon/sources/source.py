@@ -29,7 +29,7 @@ class Listing:
     closed: dict[str, Notice] = field(default_factory=dict)
     """The folders that could not be entered, each with the reason."""
     links: list[str] = field(default_factory=list)
-    """The folders that were reached through a link. A watch on the root does not see into them."""
+    """The links to folders, and those that lead nowhere yet. A watch on the root does not see through them."""
 
 
 class Reading(NamedTuple):
@@ -91,7 +91,7 @@ class Source(ABC):
                 if self.is_log(entry.name):
                     listing.logs += filter(None, [self.look_at(entry.path)])
                 elif level < self.depth and (entry.is_dir(follow_symlinks=False) or entry.is_symlink()):
-                    if entry.is_symlink() and os.path.isdir(entry.path):
+                    if entry.is_symlink() and not os.path.isfile(entry.path):
                         listing.links.append(entry.path)
                     self.find_logs(entry.path, listing, level + 1)
         except (FileNotFoundError, NotADirectoryError):

@@ -7,7 +7,7 @@
 
 import os
 import shutil
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -26,6 +26,7 @@ FILE_NAME = "echo.db"
 PATIENCE_MS = 45_000
 _STEPS_BETWEEN_CHECKS = 2_000  # of SQLite's virtual machine: well under a millisecond
 _NEARLY_FULL_BYTES = 2**20
+_CHECKPOINT_PAGES = 1_000  # SQLite's own default
 _WRITE_ERRORS = (apsw.SQLITE_IOERR_WRITE, apsw.SQLITE_IOERR_SHMSIZE, apsw.SQLITE_IOERR_TRUNCATE)
 
 
@@ -74,6 +75,25 @@ class Store:
     def wait_for_locks(self, milliseconds: int) -> None:
         self.patience_ms = milliseconds
         self._db.set_busy_timeout(milliseconds)
+
+    def wait_until_writable(self) -> None:
+        """Raises as a write would. Another writer may still come first."""
+        with self.writing():
+            pass
+
+    def leave_checkpoints_to(self, start_one: Callable[[], None]) -> None:
+        """Otherwise, whichever commit finds the WAL long copies all of it into the database."""
+
+        def after_commit(db: apsw.Connection, name: str, pages: int) -> int:
+            if pages >= _CHECKPOINT_PAGES:
+                start_one()
+            return apsw.SQLITE_OK
+
+        self._db.set_wal_hook(after_commit)
+
+    def checkpoint(self) -> None:
+        """As far as readers allow. It holds nobody up."""
+        self.run("PRAGMA wal_checkpoint(PASSIVE)")
 
     @contextmanager
     def with_patience(self, at_most_ms: int) -> Iterator[None]:

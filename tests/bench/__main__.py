@@ -2,10 +2,11 @@ import argparse
 import json
 import random
 import shutil
+import sys
 import tempfile
 from pathlib import Path
 
-from bench import doors
+from bench import doors, stalls
 from bench.corpus import Talk
 from support.home import Home
 
@@ -33,7 +34,10 @@ def main():
     )
     parser.add_argument("sizes", nargs="*", type=int, default=[1_000, 100_000], help="numbers of messages")
     parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+    parser.add_argument("--stalls", action="store_true", help="instead, time memory_match while the daemon is busy")
     arguments = parser.parse_args()
+    if arguments.stalls:
+        sys.exit(0 if stalls.report(arguments.seed) else 1)
     columns = [
         {f"{what}, {unit}": figure for what, figure, unit in measure(size, arguments.seed)} for size in arguments.sizes
     ]

@@ -1,15 +1,28 @@
-"""Follow the config file. What narrows reading holds at once, and what widens it only once the change has lasted.
+"""Follow the config file. What narrows reading holds at once, and what is taken out of it only once that has lasted.
 
 A file is missing, empty or half written for a moment while an editor saves it, and what is read meanwhile would stay.
 """
 
-from echo_daemon.core.config import Config, load_config
+from pathlib import Path
+from typing import NamedTuple
+
+from echo_daemon.core.config import Config, RedactionSettings, Settings, load_config
 from echo_daemon.core.errors import BadRequest
 from echo_daemon.core.files import revision
 from echo_daemon.core.notices import Notice
 
 _LASTING_SECONDS = 10.0
-_GUARDS = ("enabled", "db_dir", "sessions_root", "auto_scan", "auto_scan_days", "exclude", "redaction")
+_KEPT_IF_LEFT_OUT = ("db_dir", "sessions_root", "auto_scan", "auto_scan_days")
+
+
+class Seen(NamedTuple):
+    """The file as it was when last read. Another process can check it too."""
+
+    file: Path
+    revision: object
+
+    def is_current(self) -> bool:
+        return revision(self.file) == self.revision
 
 
 class ConfigWatch:
@@ -17,36 +30,48 @@ class ConfigWatch:
         self.config = in_force
         self.error: Notice | None = None
         """While the file is wrong nothing is read: the edit may have been meant to exclude a project."""
-        self._revision: object = "not yet read"
         self._written, self._lasts_at = in_force, now
+        self._read(now)
 
     @property
     def is_holding_back(self) -> bool:
-        return self.config.settings != self._written.settings
+        return self.config is not self._written
 
     def has_changed(self, now: float) -> bool:
         """It costs one stat call, unless the file has been touched."""
-        before = self.config, self.error
+        settings, error = self.config.settings, self.error
         # A wrong file is read each time, for the cause may have been a passing one, or its permissions.
-        if (current := revision(self.config.file)) != self._revision or self.error:
-            self._revision = current
+        if self.error or not self.seen.is_current():
             self._read(now)
-        elif self._written is not self.config and now >= self._lasts_at:
+        elif self.is_holding_back and now >= self._lasts_at:
             self.config = self._written
         else:
             return False
-        return before != (self.config, self.error)
+        return (settings.model_dump(), error) != (self.config.settings.model_dump(), self.error)
 
     def _read(self, now: float) -> None:
+        self.seen = Seen(self.config.file, revision(self.config.file))
         try:
             self._written, self.error = load_config(), None
         except BadRequest as error:
             self.error = error.notice
             return
-        in_force, written = self.config.settings, self._written.settings
         self._lasts_at = now + _LASTING_SECONDS
-        if written.model_fields_set:
-            self.config = self._written.also_excluding(in_force.exclude)
-        else:
-            guards = {name: getattr(in_force, name) for name in _GUARDS}
-            self.config = Config(self.config.home, self.config.file, written.model_copy(update=guards))
+        self.config = Config(self.config.home, self.config.file, _wary(self._written.settings, self.config.settings))
+
+
+def _wary(written: Settings, in_force: Settings) -> Settings:
+    """As written, but for the safeguards that a part of the file would lack."""
+    kept = {name: getattr(in_force, name) for name in _KEPT_IF_LEFT_OUT if name not in written.model_fields_set}
+    if not written.model_fields_set:
+        kept["enabled"] = in_force.enabled
+    kept["exclude"] = _both(written.exclude, in_force.exclude)
+    kept["redaction"] = RedactionSettings.model_construct(
+        strict=written.redaction.strict or in_force.redaction.strict,
+        patterns=_both(written.redaction.patterns, in_force.redaction.patterns),
+    )
+    return written.model_copy(update=kept)
+
+
+def _both(first: list[str], second: list[str]) -> list[str]:
+    return list(dict.fromkeys((*first, *second)))

@@ -60,3 +60,20 @@ def as_failure(error: Exception) -> Failure:
     frames = (f"{frame.filename}:{frame.lineno}" for frame in traceback.extract_tb(error.__traceback__))
     record(Event.BUG, error=type(error).__name__, at=" > ".join(frames))
     return Bug.behind(error)
+
+
+class Obstacle:
+    """What holds some work up. It is logged when it arises, and not at each retry."""
+
+    def __init__(self, event: Event) -> None:
+        self._event = event
+        self.cause: Notice | None = None
+
+    def met(self, error: Exception) -> None:
+        cause = as_failure(error).notice
+        if cause != self.cause:
+            record(self._event, reason=cause)
+        self.cause = cause
+
+    def clear(self) -> None:
+        self.cause = None

@@ -48,6 +48,10 @@ class _Watch(events.FileSystemEventHandler):
         return self._observer is not None and all(emitter.is_alive() for emitter in self._observer.emitters)
 
     @property
+    def has_no_folder(self) -> bool:
+        return self._identity is None
+
+    @property
     def is_outdated(self) -> bool:
         has_died = self._observer is not None and not self.is_working  # a new folder can get the old one's inode
         return has_died or identity(Path(self._folder)) != self._identity
@@ -68,8 +72,8 @@ class _Watch(events.FileSystemEventHandler):
             elif self.source.is_log(os.path.basename(path)):
                 if log := self.source.look_at(path):
                     self._hint(log)
-            elif not isinstance(event, events.FileModifiedEvent) and os.path.isdir(path):
-                self._hint(None)  # a link to a folder, which needs a watch of its own
+            elif not isinstance(event, events.FileModifiedEvent) and os.path.islink(path):
+                self._hint(None)  # a link to a folder needs a watch of its own
         except OSError:
             self._hint(None)
 
@@ -95,12 +99,13 @@ class Watcher:
 
     @property
     def is_working(self) -> bool:
-        watches = (*self._roots.values(), *self._links.values())
+        """A link that leads nowhere needs no events: its watch is outdated once it leads somewhere."""
+        watches = (*self._roots.values(), *(watch for watch in self._links.values() if not watch.has_no_folder))
         return not self._has_too_many_links and all(watch.is_working for watch in watches)
 
     def is_outdated(self, config: Config) -> bool:
-        roots = self._roots
-        return roots.keys() != _roots_of(config).keys() or any(watch.is_outdated for watch in roots.values())
+        watches = (*self._roots.values(), *self._links.values())
+        return self._roots.keys() != _roots_of(config).keys() or any(watch.is_outdated for watch in watches)
 
     def follow_roots(self, config: Config) -> None:
         with self._changing:
