@@ -27,7 +27,12 @@ PATIENCE_MS = 45_000
 _STEPS_BETWEEN_CHECKS = 2_000  # of SQLite's virtual machine: well under a millisecond
 _NEARLY_FULL_BYTES = 2**20
 _CHECKPOINT_PAGES = 1_000  # SQLite's own default
-_WRITE_ERRORS = (apsw.SQLITE_IOERR_WRITE, apsw.SQLITE_IOERR_SHMSIZE, apsw.SQLITE_IOERR_TRUNCATE)
+_WRITE_ERRORS = (
+    apsw.SQLITE_IOERR_WRITE,
+    apsw.SQLITE_IOERR_TRUNCATE,
+    apsw.SQLITE_IOERR_SHMOPEN,
+    apsw.SQLITE_IOERR_SHMSIZE,
+)
 
 
 class Store:

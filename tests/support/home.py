@@ -143,9 +143,9 @@ class Home:
             return Client(self.config.socket)
         return None
 
-    def start(self, **env):
+    def start(self, preexec_fn=None, **env):
         with (self.path / "serve.log").open("ab") as log:
-            return subprocess.Popen([ECHOD, "serve"], env=self.env | env, stdout=log, stderr=log)
+            return subprocess.Popen([ECHOD, "serve"], env=self.env | env, stdout=log, stderr=log, preexec_fn=preexec_fn)
 
     @contextmanager
     def daemon(self, settle=True, **env):

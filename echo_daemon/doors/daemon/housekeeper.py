@@ -14,7 +14,7 @@ from echo_daemon.ingest import upkeep
 from echo_daemon.ingest.schedule import Backoff
 from echo_daemon.store.database import explained
 
-_CHARACTERS_HERE, _SECONDS_HERE = 12_000, 0.01
+_CHARACTERS_HERE, _SECONDS_HERE = 12_000, 0.004
 
 
 class Housekeeper:
