@@ -66,6 +66,15 @@ def test_a_command_that_starts_while_the_config_is_being_saved_keeps_its_exclusi
     assert home.ask("scan", PYTHONPATH=str(tmp_path))["messages"] == 0
 
 
+@pytest.mark.parametrize("state", ["missing", "empty"])
+def test_a_command_beside_the_daemon_waits_as_long_as_the_daemon_does(home, state):
+    home.configure(WHOLE)
+    home.log("/srv/clinic").say("the diagnosis")
+    with home.daemon():
+        leave_mid_save(home, state)
+        assert home.ask("scan")["messages"] == 0
+
+
 def test_an_exclusion_is_lifted_once_the_change_has_lasted_and_each_save_starts_the_wait_again(home, monkeypatch):
     monkeypatch.setenv("DSH_HOME", str(home.path))
     home.configure(WHOLE)

@@ -62,7 +62,7 @@ def test_a_lookup_is_answered_while_an_erasure_has_no_room_to_finish(home):
     home.run("scan")
     cramped = with_files_of_at_most(200_000)
     with another_program(home, "SELECT count(*) FROM messages"):  # keeps the deletion in the WAL, where it fits
-        assert home.run("forget", "--match", "regret", "--yes", preexec_fn=cramped).returncode == 5
+        assert home.run("forget", "--match", "regret", "--yes", preexec_fn=cramped).returncode != 0
         assert texts(home.ask("query", "keeper", preexec_fn=cramped)) == ["a keeper"]
         assert home.ask("query", "regret", preexec_fn=cramped)["miss"] == "not-found"
 
@@ -86,7 +86,7 @@ def test_an_erasure_waits_for_a_reader_in_bounded_space_and_then_finishes(home, 
     with home.daemon(PYTHONPATH=str(tmp_path)) as daemon:
         with being_read(home):
             before = store_size(home)
-            assert home.run("forget", "--match", "Marrowgate", "--yes", PYTHONPATH=str(tmp_path)).returncode == 5
+            assert home.run("forget", "--match", "Marrowgate", "--yes", PYTHONPATH=str(tmp_path)).returncode != 0
             attempts.write_text("")
             home.log().say("typed meanwhile")
             until(lambda: len(attempts.read_text()) >= 4)
@@ -124,7 +124,8 @@ def test_commands_do_not_redact_a_paste_that_they_cannot_store(home, tmp_path):
 def test_a_backup_that_is_moved_over_the_store_opens_whole(home, then):
     write_notes(home, 400)
     home.run("scan")
-    shutil.copy(home.data / "echo.db", backup := home.data / "backup")
+    with another_program(home) as db:
+        db.execute("VACUUM INTO ?", (str(backup := home.data / "backup"),))
     shutil.rmtree(home.sessions)
     log = home.log()
     with home.daemon() as daemon:

@@ -30,6 +30,8 @@ from support.logs import frame, line, typed
 
 DSH = sources.BY_NAME["dsh"]
 LOGS = Bundle("logs")
+SECONDS = st.sampled_from([0, 0.05, 0.1, 0.15, 1, 100])
+TURNS = st.lists(SECONDS, min_size=3, max_size=8)
 
 
 def texts_in(log):
@@ -139,6 +141,7 @@ class Scheduling(Histories):
     """Plays the daemon's part, with a clock of its own. Events come late or never, and slow work takes two steps."""
 
     LOOP_CHARACTERS = 1_000
+    PASTE = " and more" * LOOP_CHARACTERS
 
     def __init__(self):
         super().__init__()
@@ -170,7 +173,7 @@ class Scheduling(Histories):
 
     @rule(log=LOGS)
     def paste(self, log):
-        self._append(log, padding=" and more" * self.LOOP_CHARACTERS)
+        self._append(log, padding=self.PASTE)
 
     @rule(log=LOGS)
     def reads_fail_or_recover(self, log):
@@ -217,7 +220,8 @@ class Scheduling(Histories):
     def process_ends(self, is_killed):
         backlog, self.backlog = self.backlog, []
         try:
-            outcome = scanning.read_all(self.store, self.intake, backlog[: 1 if is_killed else None], may_fork=False)
+            reached = backlog[: len(backlog) // 2] if is_killed else backlog
+            outcome = scanning.read_all(self.store, self.intake, reached, may_fork=False)
         except apsw.BusyError:
             is_killed = True
         self.reads.ended_apart(None if is_killed else outcome.failed, self.now)
@@ -225,10 +229,27 @@ class Scheduling(Histories):
         for log in () if is_killed else backlog:
             self._note(log.path, has_failed=log.path in outcome.failed)
 
-    @rule(seconds=st.sampled_from([0, 0.05, 0.1, 1, 100]))
+    @rule(seconds=SECONDS)
     def time_passes(self, seconds):
         self.now += seconds
         self._turn()
+
+    @rule(log=LOGS, is_large=st.booleans(), trouble=st.sampled_from(["reads", "store", "process"]), turns=TURNS)
+    def trouble_lasts(self, log, is_large, trouble, turns):
+        """Single steps seldom make one thing fail several times in a row."""
+        self._append(log, padding=self.PASTE if is_large else "")
+        if is_large:
+            self.events_arrive()  # so that the trouble meets it in the process
+        if trouble == "reads":
+            self.failing.add(str(log.path))
+        elif trouble == "store" and not self.is_locked:
+            self.store_is_locked_or_freed()
+        self.events_arrive()
+        for seconds in turns:
+            if self.backlog:
+                self.process_ends(is_killed=trouble == "process")
+            self.time_passes(seconds)
+            self.whatever_is_unread_is_admitted()
 
     @rule()
     def lookup(self):

@@ -37,14 +37,17 @@ def test_the_last_session_has_a_log_here(home, new_home):
     assert texts(home.ask("query", "--session", "last")) == ["typed here"]
 
 
-@pytest.mark.parametrize(
-    "query", ["certifi 2023.7.22", "2022.10.31 regex", "yt-dlp 2025.03.27", "snapshot 2024-02-11", "升级 2023.7.22"]
-)
-def test_a_version_among_keywords_is_not_a_date(home, query):
-    name = next(word for word in query.split() if not word[0].isdigit())
-    home.log().say(f"pin {query} for now", f"{name} is too old")
-    hits = home.ask("query", query)["hits"]
-    assert [hit["text"] for hit in hits if hit["match"] == "exact"] == [f"pin {query} for now"]
+@pytest.mark.parametrize("version", ["2023.7.22", "2025.03.27", "2022-10-31"])
+@pytest.mark.parametrize("query", ["certifi {} downgrade", "{} certifi 回滚"])
+def test_a_version_among_keywords_is_not_a_date(home, query, version):
+    """No message has every keyword, so they are ranked."""
+    wanted = f"we pinned certifi=={version} in the lock file of the billing service"
+    home.log().say(wanted, at=now() - DAY)
+    home.log().say("certifi again")
+    for number in range(10):
+        home.log().say(f"unrelated chatter {number}")
+    answer = home.ask("query", query.format(version))
+    assert [hit["text"] for hit in answer["hits"] or answer["nearest"]][:1] == [wanted]
 
 
 def test_a_sentence_still_has_dates(home):

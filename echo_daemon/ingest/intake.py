@@ -51,8 +51,11 @@ def with_lasting_exclusions(store: Store, config: Config, *, beside_daemon: bool
     lifted = [pattern for pattern in in_force.patterns if pattern not in config.settings.exclude]
     if not lifted:
         return config
-    is_the_daemons = beside_daemon and in_force.file != str(config.file)
-    return config.also_excluding(lifted) if is_the_daemons or not _stays_without(config, lifted) else config
+    # A daemon waits longer than a command can, and records what it lifts.
+    is_in_doubt = in_force.file != str(config.file) or not config.settings.model_fields_set
+    if (beside_daemon and is_in_doubt) or not _stays_without(config, lifted):
+        return config.also_excluding(lifted)
+    return config
 
 
 def _stays_without(config: Config, patterns: list[str]) -> bool:
