@@ -7,6 +7,7 @@ import pytest
 from support.hindrances import heeding_permissions, only_on_linux, out_of_descriptors, write_locked
 from support.home import texts, until
 from support.logs import DAY, Log, now
+from support.spy import REDACTING, Spy
 
 
 @only_on_linux
@@ -96,6 +97,16 @@ def test_a_locked_store_with_nothing_unread_answers_in_full(home):
     home.configure("retention_days = 100")  # upkeep that cannot be done
     with write_locked(home):
         assert home.ask("query", "postgres")["miss"] == "expired"
+
+
+def test_the_daemon_is_not_behind_once_a_command_has_read_what_it_was_reading(home, tmp_path):
+    spy, log = Spy(tmp_path, REDACTING, "a long paste"), home.log()
+    with home.daemon(**spy.env) as daemon, spy.holding():
+        log.say("a long paste " * 10_000)
+        until(spy.calls)
+        assert daemon.echo("absent")["miss"] == "unavailable"
+        assert home.ask("scan")["added"] == 1
+        assert daemon.echo("absent")["miss"] == "not-found"
 
 
 def link_project(home, target):

@@ -83,16 +83,17 @@ def test_an_erasure_waits_for_a_reader_in_bounded_space_and_then_finishes(home, 
         "import echo_daemon.store.erasure as erasure\n"
         "erasure._READER_PATIENCE_MS = 0\n"
     )
-    with home.daemon(PYTHONPATH=str(tmp_path)) as daemon:
-        with being_read(home):
-            before = store_size(home)
-            assert home.run("forget", "--match", "Marrowgate", "--yes", PYTHONPATH=str(tmp_path)).returncode != 0
-            attempts.write_text("")
+    with being_read(home) as reader:
+        assert home.run("forget", "--match", "Marrowgate", "--yes", PYTHONPATH=str(tmp_path)).returncode != 0
+        before = store_size(home)
+        attempts.write_text("")
+        with home.daemon(PYTHONPATH=str(tmp_path)) as daemon:
             home.log().say("typed meanwhile")
             until(lambda: len(attempts.read_text()) >= 4)
             assert store_size(home) < 1.5 * before
             assert texts(daemon.echo("meanwhile")) == ["typed meanwhile"]
-        until(lambda: not holds(home, b"Marrowgate"))
+            reader.execute("ROLLBACK")
+            until(lambda: not holds(home, b"Marrowgate"))
 
 
 def holds(home, text):

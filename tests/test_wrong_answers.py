@@ -28,6 +28,13 @@ def test_a_session_with_a_message_from_the_future_is_not_the_last_for_ever(home)
     assert latest.id in home.run("recovery", "create", "--json").stdout
 
 
+def test_the_last_session_is_told_by_stamps_where_file_times_are_coarse(home):
+    moment = now() // 1000 * 1000 - HOUR
+    for text, later_by in (("earlier", 100), ("the last", 900), ("between", 500)):
+        os.utime(home.log().say(text, at=moment + later_by).path, (moment // 1000,) * 2)
+    assert texts(home.ask("query", "--session", "last")) == ["the last"]
+
+
 def test_the_last_session_has_a_log_here(home, new_home):
     laptop = new_home()
     home.log().say("typed here", at=now() - DAY)

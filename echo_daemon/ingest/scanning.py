@@ -34,6 +34,7 @@ _TASK_BYTES = 2**20
 _COMMIT_MESSAGES, _LOG_BYTES_A_MESSAGE = 4_000, 10_000  # so that logs with few messages are committed in time too
 _WORTH_COMPACTING = 20_000
 _MESSAGE_CHARACTERS = 100  # what a message costs to store, besides its text
+_FILE_CLOCK_LAG_MS = 2_000  # a file's time moves in steps, of up to this on some disks
 _REFUSALS = (apsw.BusyError, apsw.FullError, apsw.IOError)
 
 Progress = Callable[[int, int], None]
@@ -101,6 +102,10 @@ def drop_gone(store: Store, found: Survey) -> None:
     if found.gone:
         with suppress(*_REFUSALS), store.writing():
             logs.drop(store, found.gone)
+
+
+def needs_reading(store: Store, intake: Intake, log: LogFile) -> bool:
+    return _job(store, intake, log) is not None
 
 
 def read_one(store: Store, intake: Intake, log: LogFile, may_save: Callable[[], bool] = lambda: True) -> Outcome:
@@ -219,11 +224,15 @@ def _admitted(intake: Intake, job: _Job, after: LogState, reading: Reading, budg
     if len(recent) < len(reading.messages):
         after = after._replace(narrowed_by=intake.narrowing)
     if last := next((message for message in reversed(recent) if not message.provisional), None):
-        # It cannot have been typed after the log was last written, whatever its stamp says.
-        after = after._replace(last_message=last.id, last_typed_at=min(last.said_at, job.log.modified_ms))
+        after = after._replace(last_message=last.id, last_typed_at=_typed_at(last.said_at, job.log))
     budget.spend(len(reading.title or "") + sum(len(message.text) + _MESSAGE_CHARACTERS for message in recent))
     prepared = tuple(prepare(message, intake.redact) for message in recent)
     return _Digest(job, after, session, reading.title and intake.redact(reading.title), prepared)
+
+
+def _typed_at(stamped: int, log: LogFile) -> int:
+    """It cannot have been typed after its log was last written, whatever its stamp says."""
+    return stamped if stamped <= log.modified_ms + _FILE_CLOCK_LAG_MS else log.modified_ms
 
 
 def _save(store: Store, digests: list[_Digest]) -> Outcome:

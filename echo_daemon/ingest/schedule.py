@@ -68,6 +68,9 @@ class Reads:
     def is_behind(self) -> bool:
         return bool(self._for_here or self._for_apart or self._being_read)
 
+    def all_pending(self) -> list[LogFile]:
+        return list((self._being_read | self._for_apart | self._for_here).values())
+
     def notice(self, log: LogFile) -> None:
         """An event or a check has shown it as it now is."""
         if self.recent.get(log.path) == log:

@@ -5,8 +5,10 @@ It does what `schedule.Reads` says, and tells it how that went. A reader lasts a
 
 import time
 from collections.abc import Callable
+from contextlib import suppress
 
 from echo_daemon.core.budget import Budget, OverBudget
+from echo_daemon.core.errors import Failure
 from echo_daemon.core.messages import now_ms
 from echo_daemon.doors.daemon import helpers, jobs
 from echo_daemon.doors.daemon.chore import Chore
@@ -21,6 +23,7 @@ from echo_daemon.store.database import explained
 
 # With a lookup's own budget, these keep any one turn of the loop under 50 ms.
 _CHARACTERS_A_READ, _SECONDS_A_TURN = 12_000, 0.005
+_FEW_LOGS = 16
 
 
 class Reader:
@@ -33,6 +36,15 @@ class Reader:
 
     def close(self) -> None:
         self._backlog.cancel()
+
+    def is_behind(self) -> bool:
+        """A command may have read the logs that are due here. If they are few, it is quick to check."""
+        if not self.schedule.is_behind or self.schedule.pending > _FEW_LOGS:
+            return self.schedule.is_behind
+        with suppress(Failure, OverBudget), explained(self._store.folder):
+            store = self._store.open()
+            return any(scanning.needs_reading(store, self.intake, log) for log in self.schedule.all_pending())
+        return True
 
     def work(self, *, is_wanted: bool = False) -> None:
         """One turn's worth. `is_wanted` is for a lookup that is waiting."""

@@ -155,7 +155,7 @@ class Tailer:
         return self.config.settings.enabled and not self._configs.error
 
     def _why_behind(self) -> Notice | None:
-        is_behind = self._reader.schedule.is_behind or not self._sweeper.schedule.is_sure or self._has_hints_left_over
+        is_behind = not self._sweeper.schedule.is_sure or self._has_hints_left_over or self._reader.is_behind()
         if not (is_behind and self._is_reading):
             return None
         cause = self._reader.obstacle.cause or self._sweeper.obstacle.cause
