@@ -8,7 +8,7 @@ such that 1 makes a message related, and it adds up over terms and wordings.
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from itertools import islice
 from typing import NamedTuple
 
@@ -16,24 +16,35 @@ from echo_daemon.search.exact import Exact
 from echo_daemon.store import index, messages
 from echo_daemon.store.database import Store
 from echo_daemon.store.selection import Selection
-from echo_daemon.text import sentences, stopwords, typos
+from echo_daemon.text import glossary, sentences, stopwords, typos
 from echo_daemon.text.dates import Calendar, Period
 from echo_daemon.text.folding import fold, locate
 from echo_daemon.text.terms import Term, subject_runs, terms_of
-from echo_daemon.text.tokens import pairs, stem
+from echo_daemon.text.tokens import camel_parts, pairs, stem
 
-_KIND_WEIGHT = {"word": 1.0, "pair": 0.8, "character": 1.0}
+_KIND_WEIGHT = {"word": 1.0, "pair": 0.5, "character": 0.6}  # a Chinese word is a pair and two characters
 _STRADDLING_PAIR = 0.3
-_FRAMING_WORD = 0.15
+_FRAMING_WORD, _GENERIC_WORD = 0.15, 0.4
 _MISSPELT = 0.8
+_TRANSLATED = 0.7
 
-_FOR_THE_WHOLE_WORDING = 1.6
-_FOR_A_UNIQUE_TERM = 0.2
-_QUERY_AMONG_OTHERS, _OTHER_WORDING = 0.6, 0.4
+_FOR_THE_WHOLE_WORDING = 1.8
+_FOR_A_UNIQUE_TERM = 0.4
+_KEYWORDS = 1.25  # people and models add keywords in case they help, so fewer of them need to match
+_QUERY_AMONG_OTHERS, _OTHERS_TOGETHER = 0.33, 0.67
+_BLEND, _BEST_OTHER_WORDING, _THE_QUERY_ITSELF = 0.2, 0.44, 0.58  # towards being related
 
+LONGEST_NAMED_WORD = 40
 _MOST_TERMS = 96
 _POSTINGS_BUDGET = 6_000
 _POSTINGS_A_CHARACTER = 1  # of a budget
+
+
+class Posting(NamedTuple):
+    token: str
+    holders: list[int]
+    worth: float
+    """To each of them."""
 
 
 class _Wording(NamedTuple):
@@ -47,7 +58,7 @@ class _Wording(NamedTuple):
         folded = fold(text)
         is_sentence = is_sentence or sentences.is_sentence(folded)
         periods, subject = calendar.mentioned(folded) if is_sentence else ([], folded)
-        terms = terms_of(subject)
+        terms = terms_of(" ".join((subject, *camel_parts(text))))
         if not terms and (named := sentences.named_subject(folded)):
             terms, periods = named, []
         return cls(is_sentence, periods, terms, [chinese for chinese, _ in subject_runs(subject) if chinese])
@@ -63,6 +74,8 @@ class Evidence:
         self._wordings = [query, *(_Wording.of(text, calendar) for text in wordings[1:])]
         self._terms = {term.token: term for wording in self._wordings for term in wording.terms}
         self.periods = query.periods
+        self.subjects = [sentences.without_asking_about(wordings[0]), *wordings[1:]]
+        """What to compare by meaning."""
         has_a_scope = is_narrowed or bool(query.periods) or sentences.asks_about_the_past(fold(wordings[0]))
         self.asks_for_everything = has_a_scope and not query.terms
         """With no subject, as in "what did I say yesterday?", it asks for all that was said then."""
@@ -74,8 +87,12 @@ class Evidence:
         """Single characters whose lists are too long to be worth reading. They are looked for in candidates' text."""
         self._spellings: list[str] = []
         self._frequency = self._read_postings()
-        self.worth = self._worth_of_terms()
+        self._worth_alone = list(map(self._worth_within, self._wordings))
+        self.worth = self._blended_worth()
         """By token."""
+        self.whole_worth = sum(self.worth.values())
+        self.translations = list(self._translations()) if len(wordings) == 1 else []
+        """Messages that have the glossary's other word for one. That can rank them, but not make them related."""
 
     @property
     def highlights(self) -> list[str]:
@@ -83,12 +100,21 @@ class Evidence:
         telling = [term for term in terms if term.kind != "character"] or terms
         return [term.root for term in telling[:_MOST_TERMS]] + self._spellings
 
-    def postings(self) -> Iterable[tuple[str, list[int], float]]:
-        """Each token with messages that hold it, and what it is worth to each of them."""
+    def postings(self) -> Iterator[Posting]:
         for token, keys in self.holders.items():
-            yield token, keys, self.worth[token]
+            yield Posting(token, keys, self.worth[token])
         for token, keys in self.misspelt_holders.items():
-            yield token, keys, self.worth[token] * _MISSPELT
+            yield Posting(token, keys, self.worth[token] * _MISSPELT)
+
+    def support(self, held: dict[str, float]) -> float:
+        """For being related. Wordings that miss must not drown out one that matches well, so the best has its own say."""
+        if len(self._wordings) == 1:
+            return sum(held.values())
+        strength = {token: worth / self.worth[token] for token, worth in held.items()}
+        query, *others = (
+            sum(share * worth.get(token, 0) for token, share in strength.items()) for worth in self._worth_alone
+        )
+        return _BLEND * sum(held.values()) + max(_THE_QUERY_ITSELF * query, _BEST_OTHER_WORDING * max(others))
 
     def is_a_character(self, token: str) -> bool:
         return self._terms[token].kind == "character"
@@ -104,7 +130,7 @@ class Evidence:
         elsewhere = Selection(except_keys=tuple(self._ignored))
         absent = (word for word in found[: 4 * most] if not Exact(self._store, [word], elsewhere).count(1))
         spans = (span for word in islice(absent, most) for span in locate([word], self._typed, most=1))
-        return [self._typed[start:end][:40] for start, end in spans]
+        return [self._typed[start:end][:LONGEST_NAMED_WORD] for start, end in spans]
 
     def _read_postings(self) -> dict[str, int]:
         """Returns how many messages hold each token."""
@@ -129,37 +155,69 @@ class Evidence:
         return keys if self._ignored.isdisjoint(keys) else [key for key in keys if key not in self._ignored]
 
     def _misspelt_holders_of(self, term: Term, frequency: int) -> list[int]:
-        """Of two close spellings, one is a typo only if it is rare. Two common ones are two words: batch and patch."""
-        if not (edits := typos.edits_forgiven(term.text)):
-            return []
         found: set[int] = set()
-        for spelling in typos.close_to(term.text, index.words_sharing_an_end(self._store, term.text, slack=edits)):
-            if (token := stem(spelling)) in self._terms:
-                continue
-            if typos.is_rare(frequency) or typos.is_rare(index.frequency(self._store, token)):
+        for spelling in self._other_spellings(term.text, frequency):
+            if (token := stem(spelling)) not in self._terms:
                 found.update(self._holders_of(token))
                 self._spellings.append(spelling)
         self._store.budget.spend(_POSTINGS_A_CHARACTER * len(found))
         return sorted(found.difference(self.holders.get(term.token, ())), reverse=True) if found else []
 
-    def _worth_of_terms(self) -> dict[str, float]:
-        size, worth = messages.count(self._store), defaultdict[str, float](float)
-        for wording in self._wordings:
-            say = _OTHER_WORDING if wording is not self._query else _QUERY_AMONG_OTHERS
-            weights = {
-                term.token: self._importance(term, wording) * _rarity(self._frequency[term.token], size)
-                for term in wording.terms
-            }
-            whole = sum(weights.values())
-            for token, weight in weights.items():
-                own = _FOR_THE_WHOLE_WORDING * weight / whole + _FOR_A_UNIQUE_TERM * weight
-                worth[token] += own * (say if len(self._wordings) > 1 else 1)
+    def _other_spellings(self, word: str, frequency: int) -> list[str]:
+        """Of two close spellings, one is a typo only if it is rare. Two common ones are two words: batch and patch."""
+        if not (edits := typos.edits_forgiven(word)):
+            return []
+        close = typos.close_to(word, index.words_sharing_an_end(self._store, word, slack=edits))
+        if not typos.is_rare(frequency):
+            return [other for other in close if typos.is_rare(index.frequency(self._store, stem(other)))]
+        return close + index.words_longer_or_shorter(self._store, word)
+
+    def _translations(self) -> Iterator[Posting]:
+        folded = fold(self._typed)
+        for token in list(self._terms)[:_MOST_TERMS]:
+            if not (listed := glossary.equivalents(token, folded)):
+                continue
+            word, others = listed
+            parts = [token] if word.isascii() else [*pairs(word), *word]
+            keys = set().union(*map(self._holders_of_word, others)).difference(self.holders.get(token, ()))
+            self._store.budget.spend(_POSTINGS_A_CHARACTER * len(keys))
+            yield Posting(
+                token, sorted(keys, reverse=True), _TRANSLATED * sum(self.worth.get(part, 0) for part in parts)
+            )
+
+    def _holders_of_word(self, word: str) -> set[int]:
+        tokens = [stem(word)] if word.isascii() else pairs(word)
+        if keys := set.intersection(*(set(self._holders_of(token)) for token in tokens)):
+            self._spellings.append(word)
+        return keys
+
+    def _worth_within(self, wording: _Wording) -> dict[str, float]:
+        """By token, as if this were the only wording."""
+        size = messages.count(self._store)
+        weights = {
+            term.token: self._importance(term, wording) * _rarity(self._frequency[term.token], size)
+            for term in wording.terms
+        }
+        for_each_unit = _FOR_THE_WHOLE_WORDING / (sum(weights.values()) or 1) + _FOR_A_UNIQUE_TERM
+        leniency = 1 if wording.is_sentence else _KEYWORDS
+        return {token: weight * for_each_unit * leniency for token, weight in weights.items()}
+
+    def _blended_worth(self) -> dict[str, float]:
+        if len(self._wordings) == 1:
+            return self._worth_alone[0]
+        worth, others = defaultdict[str, float](float), len(self._wordings) - 1
+        for place, alone in enumerate(self._worth_alone):
+            say = _OTHERS_TOGETHER / math.sqrt(others) if place else _QUERY_AMONG_OTHERS
+            for token, own in alone.items():
+                worth[token] += say * own
         return worth
 
     def _importance(self, term: Term, wording: _Wording) -> float:
         """Most pairs that occur nowhere straddle two words. One that stands alone is a word."""
-        if wording.is_sentence and term.text in stopwords.FRAMING:
-            return _FRAMING_WORD
+        if term.text in stopwords.FRAMING:
+            return _FRAMING_WORD if wording.is_sentence else _GENERIC_WORD * _KIND_WEIGHT[term.kind]
+        if term.text in stopwords.GENERIC:
+            return _GENERIC_WORD * _KIND_WEIGHT[term.kind]
         straddles = term.kind == "pair" and not self._frequency[term.token] and term.text not in wording.chinese_runs
         return _KIND_WEIGHT[term.kind] * (_STRADDLING_PAIR if straddles else 1)
 

@@ -10,7 +10,7 @@ import shutil
 from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import apsw
 
@@ -34,6 +34,8 @@ _WRITE_ERRORS = (
     apsw.SQLITE_IOERR_SHMSIZE,
 )
 
+T = TypeVar("T")
+
 
 class Store:
     def __init__(
@@ -42,6 +44,7 @@ class Store:
         """The budget is for opening, which may mean migrating."""
         self.folder, self.path = folder, folder / file_name
         self.budget = UNLIMITED
+        self._of_this_snapshot: dict[object, Any] | None = None
         try:
             with locked(private_folder(folder)):  # the switch to WAL does not wait for a process that is doing the same
                 self._connect(patience_ms)
@@ -57,7 +60,7 @@ class Store:
         with suppress(FileExistsError):
             os.close(os.open(self.path, os.O_CREAT | os.O_EXCL, 0o600))
         wal.discard_if_orphaned(self.path)
-        self._identity = identity(self.path)
+        self.identity = identity(self.path)
         self._db = apsw.Connection(str(self.path))
         self.wait_for_locks(patience_ms)
         self.run("PRAGMA journal_mode = WAL; PRAGMA synchronous = NORMAL; PRAGMA journal_size_limit = 4194304")
@@ -139,7 +142,7 @@ class Store:
 
     @property
     def was_replaced(self) -> bool:
-        return identity(self.path) != self._identity
+        return identity(self.path) != self.identity
 
     def run(self, sql: str, *arguments: Any) -> int:
         """Returns the number of rows changed."""
@@ -171,10 +174,20 @@ class Store:
     def reading(self) -> Iterator[None]:
         """One snapshot for several queries."""
         self.run("BEGIN")
+        self._of_this_snapshot = {}
         try:
             yield
         finally:
+            self._of_this_snapshot = None
             self._roll_back()
+
+    def once_a_snapshot(self, read: Callable[["Store", int, int], T], first: int, second: int) -> T:
+        """Within `reading`, the same question has the same answer."""
+        known = {} if self._of_this_snapshot is None else self._of_this_snapshot
+        if (question := (read, first, second)) not in known:
+            known[question] = read(self, first, second)
+        answer: T = known[question]
+        return answer
 
     @contextmanager
     def writing(self) -> Iterator[None]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from echo_daemon.core.batches import batched
 from echo_daemon.core.messages import DAY_MS, Kind, Tombstone
-from echo_daemon.store import erasure, index
+from echo_daemon.store import erasure, index, vectors
 from echo_daemon.store.database import Store
 from echo_daemon.text.tokens import index_tokens
 
@@ -98,18 +98,18 @@ def tombstones_for(store: Store, keys: list[int]) -> list[Tombstone]:
 
 def surroundings(store: Store, keys: list[int], turns: int, since: int = 0) -> list[Surroundings]:
     """The messages next to each in its session, leaving out those said before `since`."""
-    rows = store.rows(
-        """SELECT seed.key, seed.session,
-               (SELECT json_group_array(key) FROM (
+    rows = store.value(
+        """SELECT json_group_array(json_array(seed.key, seed.session,
+               json((SELECT json_group_array(key) FROM (
                    SELECT key FROM messages WHERE session = seed.session AND said_at >= ?3
-                   AND (said_at, key) < (seed.said_at, seed.key) ORDER BY said_at DESC, key DESC LIMIT ?2)),
-               (SELECT json_group_array(key) FROM (
+                   AND (said_at, key) < (seed.said_at, seed.key) ORDER BY said_at DESC, key DESC LIMIT ?2))),
+               json((SELECT json_group_array(key) FROM (
                    SELECT key FROM messages WHERE session = seed.session
-                   AND (said_at, key) > (seed.said_at, seed.key) ORDER BY said_at, key LIMIT ?2))
+                   AND (said_at, key) > (seed.said_at, seed.key) ORDER BY said_at, key LIMIT ?2)))))
            FROM json_each(?1) AS chosen CROSS JOIN messages AS seed ON seed.key = chosen.value""",
         *(json.dumps(keys), turns, since),
     )
-    return [Surroundings(key, session, json.loads(before), json.loads(after)) for key, session, before, after in rows]
+    return list(map(Surroundings._make, json.loads(rows)))
 
 
 def first_of_session(store: Store, session: int, since: int) -> list[int]:
@@ -124,7 +124,7 @@ def delete(store: Store, keys: list[int]) -> None:
     erasure.owe(store)
     index.ensure(store)
     index.remove(store, keys)
-    store.run(f"DELETE FROM vectors WHERE {_CHOSEN}", json.dumps(keys))
+    vectors.remove(store, keys)
     adjust_count(store, -store.run(f"DELETE FROM messages WHERE {_CHOSEN}", json.dumps(keys)))
 
 
@@ -134,7 +134,7 @@ def replace_text(store: Store, key: int, old: str, new: str) -> None:
     if store.run("UPDATE messages SET text = ? WHERE key = ? AND text = ?", new, key, old):
         index.remove(store, [key])
         index.add(store, {key: index_tokens(new)})
-        store.run("DELETE FROM vectors WHERE key = ?", key)
+        vectors.remove(store, [key])
 
 
 def adjust_count(store: Store, change: int) -> None:
