@@ -15,6 +15,7 @@ _OWN_OR_INHERITED = f"({_OWN} OR id IN (SELECT message FROM copies WHERE session
 # Finding a piece in the raw text settles the matter without a call into Python, and so does missing it in ASCII.
 _HOLDS = "(instr(lower(text), ?) OR (length(text) != octet_length(text) AND holds_all(text, ?)))"
 _MOST_TESTED_IN_SQL = 24  # beyond that, folding the text once is cheaper than lowering it for each piece
+_POSITION_CHARACTERS = 20  # what it costs to sort one row of a page and hand it on
 _AFFORDABLE = "(octet_length(text) < ? OR afford(octet_length(text)))"
 _TRIFLING_BYTES = 8_192
 
@@ -96,6 +97,7 @@ class Selection(NamedTuple):
         order = f"{plan.rowid} {'DESC' if newest_first else 'ASC'}"
         sql = f"SELECT said_at, key {source} AND {beyond} ORDER BY {order} LIMIT {limit:d}"
         found = [row for run in ranges(store, period.since, period.until) for row in store.rows(sql, *run, *arguments)]
+        store.budget.spend(_POSITION_CHARACTERS * len(found))
         return [Position(*row) for row in sorted(found, reverse=newest_first)[:limit]]
 
     def count_matching(self, store: Store, plans: list[Plan], at_most: int) -> int:
