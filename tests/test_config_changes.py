@@ -1,5 +1,7 @@
 """A config that is being saved, has just been edited, or is given to one command."""
 
+import socket
+
 import pytest
 
 from echo_daemon.core.config import load_config
@@ -73,6 +75,16 @@ def test_a_command_beside_the_daemon_waits_as_long_as_the_daemon_does(home, stat
     with home.daemon():
         leave_mid_save(home, state)
         assert home.ask("scan")["messages"] == 0
+
+
+def test_the_socket_of_a_killed_daemon_does_not_keep_an_exclusion_in_force(home):
+    home.configure(WHOLE)
+    home.log("/srv/clinic").say("the diagnosis")
+    home.run("scan")
+    with socket.socket(socket.AF_UNIX) as leftover:
+        leftover.bind(bytes(home.config.socket))
+    home.config.file.unlink()
+    assert home.ask("scan")["messages"] == 1
 
 
 def test_an_exclusion_is_lifted_once_the_change_has_lasted_and_each_save_starts_the_wait_again(home, monkeypatch):

@@ -9,6 +9,7 @@ from echo_daemon import sources
 from echo_daemon.core.config import Config
 from echo_daemon.core.errors import Failure, Unavailable
 from echo_daemon.core.notices import Notice
+from echo_daemon.core.processes import is_listening
 from echo_daemon.ingest import scanning, upkeep
 from echo_daemon.ingest.intake import Intake, with_lasting_exclusions
 from echo_daemon.search.notes import Coverage
@@ -92,7 +93,7 @@ class Context:
         return added
 
     def _adopt_lasting_config(self) -> None:
-        beside_daemon = self.config.socket.exists()
+        beside_daemon = is_listening(self.config.socket)
         lasting = with_lasting_exclusions(self.store, self.config, beside_daemon=beside_daemon)
         if lasting is not self.config:
             self.config, self.intake = lasting, Intake(lasting.settings)
