@@ -51,7 +51,7 @@ def test_a_long_paste_ranks_below_a_message_that_is_about_the_words(home):
 
 def test_a_session_that_is_about_the_subject_lifts_its_messages(home):
     answer, between = (
-        "the ladder must be three metres at least",
+        "the ladder must be three metres long at the very least",
         [f"unrelated chore number {n} of this day" for n in range(4)],
     )
     rivals = ([f"the ladder number {n} can go back to the shed"] for n in range(7))
