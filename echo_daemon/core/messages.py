@@ -20,6 +20,12 @@ OLD_PLUGIN = "dsh-memory-echo"
 Kind = Literal["prompt", "answer", "command"]
 Role = Literal["user", "assistant", "tool"]
 
+RUNS_ECHOD = ": echod]"
+"""Ends the mark of a tool call that runs one of our commands which print the user's words."""
+
+_QUOTING_COMMAND = re.compile(
+    r"echod\S*\s+(?:--config[\s=]+\S+\s+)?(?:query|day|bucket|show|export|recovery|forget|secrets)"
+)
 _LONE_SURROGATES = re.compile("[\ud800-\udfff]")
 
 
@@ -87,6 +93,11 @@ def message_id(source: str, *identity: object) -> bytes:
     """The same on any machine, and never made from the text, so it can outlive a forgotten message."""
     name = "\0".join(map(str, (source, *identity)))
     return hashlib.sha256(name.encode(errors="surrogatepass")).digest()[:ID_BYTES]
+
+
+def call_mark(tool: object, arguments: object) -> str:
+    """What stands for a tool call in a conversation. The arguments are not kept."""
+    return well_formed(f"[调用 {tool}{RUNS_ECHOD if _QUOTING_COMMAND.search(str(arguments)) else ']'}")
 
 
 def well_formed(text: str) -> str:

@@ -51,12 +51,15 @@ class Words:
         self._telling = [text for text in self._wholes if len(text.encode()) >= _TELLING_BYTES]
 
     def are_in(self, *texts: str) -> bool:
-        return any(map(self._are_in, map(fold, texts)))
+        return any(self.match(text) or self.are_quoted_by(text) for text in texts)
 
-    def _are_in(self, folded: str) -> bool:
-        if folded.strip() in self._wholes or (self._pieces and contains_all(folded, self._pieces)):
-            return True
-        return any(whole in folded for whole in self._telling)
+    def match(self, text: str) -> bool:
+        """As the messages did."""
+        return bool(self._pieces) and contains_all(fold(text), self._pieces)
+
+    def are_quoted_by(self, text: str) -> bool:
+        folded = fold(text)
+        return folded.strip() in self._wholes or any(whole in folded for whole in self._telling)
 
 
 def find(store: Store, pieces: list[str], selection: Selection) -> Doomed:
@@ -64,12 +67,15 @@ def find(store: Store, pieces: list[str], selection: Selection) -> Doomed:
         keys = sorted(Exact(store, pieces, selection).keys(), key=time_of, reverse=True)
         newest = list(messages.load(store, keys[:_MOST_TRACED]))
         words = Words(pieces, newest)
-        # A title that quotes a forgotten message goes wherever it is. One that only matches must fit the filters.
-        titles = [
-            name
-            for id, name, title in sessions.titles(store)
-            if words.are_in(title) and (keys or _is_selected(store, id, selection))
-        ]
+        is_of_whole_sessions = not pieces and selection == Selection(sessions=selection.sessions or [])
+
+        def goes(session: int, title: str) -> bool:
+            """One that quotes a forgotten message goes wherever it is. Any other must fit the filters."""
+            if words.are_quoted_by(title):
+                return True
+            return (is_of_whole_sessions or words.match(title)) and _is_selected(store, session, selection)
+
+        titles = [name for id, name, title in sessions.titles(store) if goes(id, title)]
         return Doomed(messages.tombstones_for(store, keys), newest, titles, words)
 
 

@@ -49,6 +49,7 @@ def add_messages(store: Store, batch: Iterable[Prepared]) -> list[Message]:
         if adder.add(message, tokens):
             added.append(message)
     index.add(store, adder.unindexed)
+    forgotten.clear_titles_near(store, adder.met_again_in)
     messages.adjust_count(store, len(added))
     return added
 
@@ -60,12 +61,14 @@ class _Adder:
         self._retention = (messages.stamped_retention(store) or 0) * DAY_MS
         self._id_of_session = cache(partial(sessions.id_of, store))
         self.unindexed: dict[int, str] = {}
+        self.met_again_in: set[str] = set()
+        """The sessions in which another session's message was met."""
 
     def add(self, message: Message, tokens: str) -> bool:
         if self._is_any_forgotten and forgotten.covers(self._store, message):
             tombstone = forgotten.with_id(self._store, message.id)
             if tombstone and tombstone.session != message.session.name:
-                sessions.note_copy(self._store, self._id_of_session(message.session), message.id)
+                self._note_copy(self._id_of_session(message.session), message)
             return False
         # Nearly always both the id and the second are free, so that is tried first.
         if not self._insert(key := keys.first_choice(message.said_at), message):
@@ -93,8 +96,12 @@ class _Adder:
             sql = "UPDATE messages SET session = ?, provisional = 0, log_offset = ? WHERE id = ?"
             self._store.run(sql, session, message.log_offset, message.id)
         if session != credited:
-            sessions.note_copy(self._store, credited if is_the_original else session, message.id)
+            self._note_copy(credited if is_the_original else session, message)
         return True
+
+    def _note_copy(self, holder: int, message: Message) -> None:
+        sessions.note_copy(self._store, holder, message.id)
+        self.met_again_in.add(message.session.name)
 
     def _displaces_any_twin(self, message: Message) -> bool:
         """False if another source's copy of it is stored, and stays."""

@@ -50,8 +50,9 @@ def covers(store: Store, message: Message) -> bool:
     """Whether this message was forgotten, under its own id or as the old plugin's copy of it, or the other way."""
     if with_id(store, message.id):
         return True
-    # A fork may not name its parent, but what it inherited is a copy whoever that was.
-    is_inherited = message.source == DSH and message.provisional
+    # A fork may not name its parent, but what it inherited is a copy whoever that was. An import or a repair calls
+    # every message provisional, so only a log can show that.
+    is_inherited = message.source == DSH and message.provisional and message.log_offset is not None
     return any(
         {tombstone.source, message.source} == {DSH, OLD_PLUGIN}
         and (is_inherited or tombstone.session in sessions.family(store, {message.session.name}))
@@ -84,6 +85,17 @@ def bury(store: Store, tombstones: Iterable[Tombstone]) -> int:
     return len(new)
 
 
+def clear_titles_near(store: Store, names: set[str]) -> None:
+    """For sessions that have just turned out to be kin of others. The caller holds the write transaction."""
+    tainted = {name for name in names if touches_family_of(store, name, titles_too=True)}
+    _clear_titles_of_families(store, tainted)
+
+
+def _clear_titles_of_families(store: Store, names: set[str]) -> None:
+    if sessions.clear_titles(store, sessions.family(store, names)):
+        erasure.owe(store)
+
+
 def is_reconciled(store: Store) -> bool:
     return bool((store.state("forgotten_file") or str(None)) == str(revision(store.folder / FILE_NAME)))
 
@@ -109,8 +121,7 @@ def not_yet_deleted(store: Store) -> list[int]:
 def _apply(store: Store, tombstones: list[Tombstone]) -> None:
     store.run_many("INSERT OR IGNORE INTO forgotten VALUES (?, ?, ?, ?)", tombstones)
     messages.delete(store, messages.keys_of(store, (tombstone.id for tombstone in tombstones)))
-    if sessions.clear_titles(store, sessions.family(store, {tombstone.session for tombstone in tombstones})):
-        erasure.owe(store)
+    _clear_titles_of_families(store, {tombstone.session for tombstone in tombstones})
     store.set_state("forgotten_file", str(revision(store.folder / FILE_NAME)))
 
 

@@ -65,12 +65,19 @@ def repair(folder: Path, redact: Redact) -> Repair:
 def _salvage(old: apsw.Connection, new: Store, redact: Redact) -> None:
     index.ensure(new)
     rewriting.note_rules_applied(new)
+    _salvage_kinship(old, new)
     _salvage_tombstones(old, new)
     _salvage_messages(old, new, _salvage_sessions(old, new, redact), redact)
     _salvage_memories(old, new, redact)
     with suppress(*_DAMAGE):
         kept = "SELECT * FROM state WHERE name IN ('memory_off', 'unerased', 'exclusions', 'meaning_model')"
         new.run_many("INSERT INTO state VALUES (?, ?)", old.execute(kept))
+
+
+def _salvage_kinship(old: apsw.Connection, new: Store) -> None:
+    """The logs would show it again, but some may be gone."""
+    with suppress(*_DAMAGE):
+        new.run_many("INSERT INTO copy_links VALUES (?, ?)", old.execute("SELECT holder, original FROM copy_links"))
 
 
 def _salvage_tombstones(old: apsw.Connection, new: Store) -> None:

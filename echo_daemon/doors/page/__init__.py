@@ -120,5 +120,16 @@ def serve(config: Config, announce: Callable[[str], None], *, open_browser: bool
         timeout_graceful_shutdown=_GRACE_SECONDS,
     )
     server = uvicorn.Server(settings)
-    signal.signal(signal.SIGHUP, lambda *_: setattr(server, "should_exit", True))  # the terminal has closed
+    _stop_gently_on_signals(server)
     server.run([listener])
+
+
+def _stop_gently_on_signals(server: uvicorn.Server) -> None:
+    """By default they end the process before an upload is deleted. uvicorn catches SIGTERM, but raises it again."""
+
+    def stop(*_: object) -> None:
+        server.should_exit = True
+
+    for ending in (signal.SIGHUP, signal.SIGTERM):
+        if signal.getsignal(ending) != signal.SIG_IGN:  # as SIGHUP is under nohup
+            signal.signal(ending, stop)

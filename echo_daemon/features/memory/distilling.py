@@ -133,6 +133,12 @@ def worth_adding(candidates: Iterable[Pair], known: Iterable[Pair]) -> list[Pair
     return kept
 
 
+def restates(pair: Pair, fact: Pair) -> bool:
+    """Whether it says what one of an export's own memories does. Such a fact is its own key."""
+    gist, other = _gist(pair), _gist(fact)
+    return other.key <= gist.key | gist.value or _are_alike(gist, other)
+
+
 class _Gist(NamedTuple):
     key: frozenset[str]
     value: frozenset[str]

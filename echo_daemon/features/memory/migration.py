@@ -45,6 +45,8 @@ class Migrator(NamedTuple):
     def begin(self, path: Path) -> Begun:
         problems: list[Notice] = []
         digest = self._read(path, problems)
+        if earlier := self._open_job_for(path):
+            return Begun(earlier, len(digest.conversations), problems)
         facts = self._keep(digest.facts)
         with self.store.writing():
             job = export_jobs.add(self.store, str(path), str(revision(path)), facts)
@@ -57,16 +59,16 @@ class Migrator(NamedTuple):
             try:
                 digest = self._read(Path(job.path), [])
             except (Failure, OSError) as error:
-                _end(
-                    self.store, job, "failed", (error if isinstance(error, Failure) else Failure.from_os(error)).notice
-                )
+                failure = error if isinstance(error, Failure) else Failure.from_os(error)
+                _end(self.store, job, "failed", failure.notice)
+                continue
+            if not _open_job(self.store, job.id):  # it was cancelled while we read
                 continue
             if job.facts is None:
                 job = self._with_facts(job, self._keep(digest.facts))
-            if not digest.conversations:
-                self._done(job, 0)
-            elif _open_job(self.store, job.id):  # or it was cancelled while we read
+            if digest.conversations:
                 return job, distilling.prompt(digest.conversations, self._known())
+            self._done(job, 0)
         return None
 
     def finish(self, id: int, reply: str, error: str) -> Job:
@@ -78,7 +80,22 @@ class Migrator(NamedTuple):
             pairs = distilling.parse_reply(reply)
         except Failure as malformed:
             return _end(self.store, job, "failed", malformed.notice)
-        return self._done(job, self._keep(pairs, distilling.MOST_PAIRS))
+        return self._done(job, self._keep(self._without_deleted(job, pairs), distilling.MOST_PAIRS))
+
+    def _open_job_for(self, path: Path) -> Job | None:
+        """One that has taken this very file's own memories already."""
+        if not export_jobs.is_known(self.store, str(path), str(revision(path))):
+            return None
+        same = (job for job in jobs(self.store) if job.path == str(path))
+        return next((job for job in same if job.is_open and job.facts is not None), None)
+
+    def _without_deleted(self, job: Job, pairs: list[Pair]) -> list[Pair]:
+        """The model may find the export's own memories again in its conversations, and some may have been deleted."""
+        if job.facts and pairs:
+            with suppress(Failure, OSError):  # the user may have removed the export by now
+                deleted = distilling.worth_adding(self._read(Path(job.path), []).facts, self._known())
+                return [pair for pair in pairs if not any(distilling.restates(pair, fact) for fact in deleted)]
+        return pairs
 
     def _take(self, runner: int | None) -> Job | None:
         with self.store.writing():
@@ -165,5 +182,8 @@ def _holds_any(path: Path, ids: set[bytes]) -> bool:
 def _end(store: Store, job: Job, state: State, note: Notice | None) -> Job:
     if inbox.is_upload(path := Path(job.path)):
         path.unlink(missing_ok=True)
+    if state != "done" and job.facts:
+        taken = Notice("own-memories-taken", count=job.facts)
+        note = Notice("clauses", clauses=[note, taken]) if note else taken
     with store.writing():
         return export_jobs.save(store, job._replace(state=state, runner=None, note=note))

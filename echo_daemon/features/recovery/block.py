@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
+from echo_daemon.core.messages import RUNS_ECHOD
 from echo_daemon.features.recovery.record import Line, Record, head_and_tail
 from echo_daemon.text.display import one_line
 
@@ -17,6 +18,10 @@ _OUR_ESCAPED_TAGS = re.compile(r"&lt;(?=\s*/?\s*(?:restored-conversation|turn)\b
 # A block that was packed again has its tags escaped, and is itself the text of a user's turn.
 _OPENING = re.compile(r'(?:<|&lt;)restored-conversation code="([A-Z-]{23})">')
 _USER_TURN = re.compile(r'(<|&lt;)turn role="user">\n(?!&lt;restored-conversation)(.*?)(?:\n\1/turn>|\Z)', re.S)
+_TAG = re.compile(r"(?:<|&lt;)/?(?:restored-conversation|turn)\b[^>]*>")
+_OUTPUT_OF_ECHOD = re.compile(
+    rf'({re.escape(RUNS_ECHOD)}.*?/turn>)(.*?)(?=(?:<|&lt;)(?:turn role="(?:user|assistant)"|/restored-conv)|\Z)', re.S
+)
 _LAST_LINE = "记忆已恢复。"
 _GAP_CHARACTERS = 120
 
@@ -48,13 +53,26 @@ def codes_in(text: str) -> list[str]:
     return [code.replace("-", "") for code in _OPENING.findall(text)]
 
 
-def has_user_turns(text: str) -> bool:
-    return 'turn role="user">' in text
+def is_tag(line: str) -> bool:
+    return bool(_TAG.fullmatch(line))
+
+
+def sources_of_user_turns(text: str) -> list[str | None]:
+    """The codes of the records that they may come from. None is for a part of a block that has lost its opening."""
+    if not (first_turn := _USER_TURN.search(text)):
+        return []
+    first_tag = _TAG.search(text, endpos=first_turn.start())
+    return [*codes_in(text)] if first_tag and _OPENING.match(first_tag[0]) else [None]
 
 
 def keeping_user_turns(text: str, keeps: Callable[[str], bool]) -> str:
     """With only some of the user's messages, in every block that a text holds."""
     return _USER_TURN.sub(lambda turn: turn[0] if keeps(_OUR_ESCAPED_TAGS.sub("<", turn[2])) else "", text)
+
+
+def changing_output_of_echod(text: str, change: Callable[[str], str]) -> str:
+    """The tool turns that follow a call of `echod`, with their tags, in every block that a text holds."""
+    return _OUTPUT_OF_ECHOD.sub(lambda found: found[1] + change(found[2]), text)
 
 
 def render(record: Record, room: int) -> Block:

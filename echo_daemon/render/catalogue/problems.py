@@ -159,6 +159,10 @@ PHRASES = {
         "{path} is not a readable dsh-memory-echo database ({detail})",
         "{path} 不是可读的 dsh-memory-echo 数据库（{detail}）",
     ),
+    "our-export-reshaped": (
+        "this looks like a reformatted `echod export`, which must have one record on each line",
+        "这像是被重新排版过的 `echod export` 文件，它必须每行一条记录",
+    ),
     "not-an-export-line": (
         "not a record of `echod export` in JSON and UTF-8",
         "不是 `echod export` 导出的记录（应为 UTF-8 的 JSON）",

@@ -180,6 +180,10 @@ PHRASES = {
         "读到 {read:,} 条记忆，新增 {added:,} 条。",
     ),
     "memories-added": ("added {count:# memory|# memories}", "新增 {count:,} 条记忆"),
+    "own-memories-taken": (
+        "{count:# memory|# memories} had been added from the export's own list",
+        "此前已从导出文件自带的记忆里新增 {count:,} 条",
+    ),
     "migration-facts": (
         "Took {count:# memory|# memories} from the export's own list.",
         "从导出文件自带的记忆里取了 {count:,} 条。",

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from echo_daemon.core.messages import Turn, well_formed
+from echo_daemon.core.messages import Turn, call_mark
 from echo_daemon.sources.dsh.events import Header, Json, blocks, parse_row, table, text_of
 from echo_daemon.sources.dsh.reading import open_log
 from echo_daemon.sources.dsh.rows import OVERSIZED, RowPicker
@@ -49,5 +49,5 @@ def _is_restored(source: Json, text: str) -> bool:
 
 def _said_or_called(block: Json) -> str:
     if block.get("type") == "tool-call":
-        return well_formed(f"[调用 {block.get('name')}]")
+        return call_mark(block.get("name"), block.get("arguments"))
     return text_of({"content": [block]})

@@ -4,16 +4,31 @@ import codecs
 import json
 import re
 from collections.abc import Callable, Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 from pydantic import BaseModel, Field, ValidationError
 
 from echo_daemon.core.errors import wrong_keys
-from echo_daemon.core.messages import DSH, END_OF_TIME, ID_BYTES, MAX_ROW_BYTES, Kind, Message, Session, Tombstone
+from echo_daemon.core.messages import (
+    DSH,
+    END_OF_TIME,
+    ID_BYTES,
+    MAX_ROW_BYTES,
+    NO_TIME,
+    Kind,
+    Message,
+    Session,
+    Tombstone,
+    plausible_time,
+    well_formed,
+)
 from echo_daemon.core.notices import Notice
 from echo_daemon.core.requests import Text
+from echo_daemon.sources.imports.chats.conversation import keyword
 
+_Id = Annotated[str, Field(pattern=f"^[0-9a-fA-F]{{{2 * ID_BYTES}}}$")]
 _OUR_LINE = re.compile(rb'^[ \t]*\{(?:"id": ?"[0-9a-f]{24}", ?"text"|[^\n]*?(?<!\\)"(?:saidAt|memoryKey)" ?:)', re.M)
 
 
@@ -24,8 +39,22 @@ class MemoryLine(NamedTuple):
     origin: object
 
 
+class _MemoryLine(BaseModel, defer_build=True, coerce_numbers_to_str=True):
+    memoryKey: Text
+    value: Text
+
+
+class _ForgottenLine(BaseModel, defer_build=True):
+    """The id alone keeps a message out, so nothing else that is wrong with the line may cost it."""
+
+    forgotten: _Id
+    source: object = None
+    sessionId: object = None
+    saidAt: object = None
+
+
 class _MessageLine(BaseModel, defer_build=True):
-    id: str = Field(pattern=f"^[0-9a-fA-F]{{{2 * ID_BYTES}}}$")
+    id: _Id
     text: Text
     saidAt: int = Field(ge=0, lt=END_OF_TIME)
     sessionId: Text
@@ -52,10 +81,22 @@ def read_lines(path: Path, report: Callable[[Notice], None]) -> Iterator[Message
 
 def _parse(record: Any, number: int) -> Message | Tombstone | MemoryLine:
     if "forgotten" in record:
-        return Tombstone.from_json(record)
+        return _tombstone(_ForgottenLine.model_validate(record))
     if "memoryKey" in record:
-        return MemoryLine(number, str(record["memoryKey"]), str(record["value"]), record.get("origin"))
+        memory = _MemoryLine.model_validate(record)
+        return MemoryLine(number, memory.memoryKey, memory.value, record.get("origin"))
     line = _MessageLine.model_validate(record)
     session = Session(line.sessionId, line.project or "")
     # Provisional, since the other machine may have had only a fork's copy.
-    return Message(bytes.fromhex(line.id), line.source, session, line.saidAt, line.text, True, line.kind)
+    return Message(bytes.fromhex(line.id), keyword(line.source), session, line.saidAt, line.text, True, line.kind)
+
+
+def _tombstone(line: _ForgottenLine) -> Tombstone:
+    source, session = (well_formed(str(name or "")) for name in (line.source, line.sessionId))
+    return Tombstone(bytes.fromhex(line.forgotten), keyword(source), session, _time(line.saidAt))
+
+
+def _time(stamp: object) -> int:
+    with suppress(ValueError):
+        return plausible_time(float(str(stamp))) or NO_TIME
+    return NO_TIME

@@ -93,6 +93,8 @@ class Export:
         else:
             if "data_files" in record:
                 self._complaint = Notice("export-only-links")
+            elif "saidAt" in record:
+                self._complaint = Notice("our-export-reshaped")
             return None
         self.vendors.add(vendor)
         return found

@@ -1,4 +1,14 @@
-from echo_daemon.sources.imports.chats.conversation import Conversation, Fact, Json, branch, keyword, moment, prompt_of
+from echo_daemon.sources.imports.chats.conversation import (
+    Conversation,
+    Fact,
+    Json,
+    Prompt,
+    branch,
+    fields_of,
+    keyword,
+    moment,
+    prompts_of,
+)
 
 
 def is_conversation(record: Json) -> bool:
@@ -9,13 +19,14 @@ def read(record: Json) -> list[Conversation]:
     if record.get("is_do_not_remember") is True:
         return []
     nodes = record.get("mapping") or {}
-    path = branch(nodes, "parent", record.get("current_node"), lambda node: _time(node.get("message") or {}))
-    messages = ((id, nodes[id].get("message") or {}) for id in path)
-    prompts = [
-        prompt_of(message.get("id") or id, message, _time, _text) for id, message in messages if _is_typed(message)
-    ]
+    path = branch(nodes, "parent", record.get("current_node"), lambda node: _time(fields_of(node.get("message"))))
+    prompts = prompts_of(path, lambda id: _prompt(id, nodes[id].get("message") or {}))
     started = moment(record.get("create_time")) or moment(record.get("update_time"))
     return [Conversation("chatgpt", record.get("conversation_id") or record.get("id"), started, prompts)]
+
+
+def _prompt(node: object, message: Json) -> Prompt | None:
+    return Prompt(message.get("id") or node, _time(message), _text(message)) if _is_typed(message) else None
 
 
 def _time(message: Json) -> int | None:

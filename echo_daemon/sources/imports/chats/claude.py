@@ -1,6 +1,16 @@
 import re
 
-from echo_daemon.sources.imports.chats.conversation import Conversation, Fact, Json, branch, keyword, moment, prompt_of
+from echo_daemon.sources.imports.chats.conversation import (
+    Conversation,
+    Fact,
+    Json,
+    Prompt,
+    branch,
+    fields_of,
+    keyword,
+    moment,
+    prompts_of,
+)
 
 _PARENT = "parent_message_uuid"
 _PASTE_NAME = re.compile(r"(?:paste(?:d[ _-]?(?:text|content))?(?:[ _-]?[0-9]+)?(?:\.txt)?)?", re.I)
@@ -11,15 +21,17 @@ _BULLET = re.compile(r"^(?:[-*•] +|[0-9]+\. +)?(?:\[\w+\] *)?")
 
 def read(record: Json) -> Conversation:
     messages = record["chat_messages"] or []
-    if all(message.get("uuid") for message in messages) and any(message.get(_PARENT) for message in messages):
+    if all(fields_of(message).get("uuid") for message in messages) and any(
+        message.get(_PARENT) for message in messages
+    ):
         nodes = {message["uuid"]: message for message in messages}
         messages = [nodes[id] for id in branch(nodes, _PARENT, record.get("current_leaf_message_uuid"), _time)]
-    prompts = [
-        prompt_of(message.get("uuid"), message, _time, _text)
-        for message in messages
-        if keyword(message.get("sender")) == "human"
-    ]
-    return Conversation("claude", record.get("uuid"), moment(record.get("created_at")), prompts)
+    return Conversation("claude", record.get("uuid"), moment(record.get("created_at")), prompts_of(messages, _prompt))
+
+
+def _prompt(message: Json) -> Prompt | None:
+    is_typed = keyword(message.get("sender")) == "human"
+    return Prompt(message.get("uuid"), _time(message), _text(message)) if is_typed else None
 
 
 def _time(message: Json) -> int | None:

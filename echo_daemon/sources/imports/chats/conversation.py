@@ -1,14 +1,15 @@
 """What every vendor's reader returns: only the user's side, and only the current branch."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeVar
 
 from echo_daemon.core.messages import Message, Session, message_id, plausible_time, well_formed
 from echo_daemon.text.folding import fold
 
 Json = dict[str, Any]
+T = TypeVar("T")
 _UUID_LENGTH = 36
 MALFORMED = (AttributeError, KeyError, TypeError, ValueError)
 """What a reader raises when a record does not have the shape that it expects."""
@@ -41,6 +42,8 @@ class Conversation(NamedTuple):
                 continue
             id, time, text = prompt
             said_at = time or said_at
+            if isinstance(id, float) and id.is_integer():  # a tool that rewrote the file may have made 2 into 2.0
+                id = int(id)
             if isinstance(id, str) and len(id) >= _UUID_LENGTH:
                 identity: tuple[object, ...] = (id,)  # the same in a conversation that was branched off
             else:
@@ -49,14 +52,21 @@ class Conversation(NamedTuple):
                 yield Message(message_id(self.vendor, *identity), self.vendor, session, said_at, well_formed(text))
 
 
-def prompt_of(
-    id: object, message: Json, time: Callable[[Json], int | None], text: Callable[[Json], str]
-) -> Prompt | None:
-    """None if the turn is malformed, which must not cost the rest of its conversation."""
-    try:
-        return Prompt(id, time(message), text(message))
-    except MALFORMED:
-        return None
+def prompts_of(turns: Iterable[T], read: Callable[[T], Prompt | None]) -> list[Prompt | None]:
+    """`read` gives None for a turn that is not the user's. A malformed one must not cost the rest of them."""
+    prompts: list[Prompt | None] = []
+    for turn in turns:
+        try:
+            if prompt := read(turn):
+                prompts.append(prompt)
+        except MALFORMED:
+            prompts.append(None)
+    return prompts
+
+
+def fields_of(value: object) -> Json:
+    """For looking at a turn before it is read, when it may be anything."""
+    return value if isinstance(value, dict) else {}
 
 
 def keyword(value: object) -> str:

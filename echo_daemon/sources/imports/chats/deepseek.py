@@ -1,6 +1,15 @@
 """Both layouts: v3 has a list of `messages`, and the older one a `mapping` like ChatGPT's."""
 
-from echo_daemon.sources.imports.chats.conversation import Conversation, Json, branch, keyword, moment, prompt_of
+from echo_daemon.sources.imports.chats.conversation import (
+    Conversation,
+    Json,
+    Prompt,
+    branch,
+    fields_of,
+    keyword,
+    moment,
+    prompts_of,
+)
 
 
 def is_conversation(record: Json) -> bool:
@@ -14,15 +23,18 @@ def is_conversation(record: Json) -> bool:
 
 def read(record: Json) -> Conversation:
     if nodes := record.get("mapping"):
-        path = branch(nodes, "parent", record.get("current_node"), lambda node: _time(node.get("message") or {}))
+        path = branch(nodes, "parent", record.get("current_node"), lambda node: _time(fields_of(node.get("message"))))
         messages = [(id, nodes[id].get("message") or {}) for id in path]
     else:
         nodes = {message["id"]: message for message in record["messages"]}
         path = branch(nodes, "parent_id", record.get("current_message_id"), lambda message: message.get("id"))
         messages = [(id, nodes[id]) for id in path]
-    prompts = [prompt_of(id, message, _time, _request) for id, message in messages]
-    prompts = [prompt for prompt in prompts if prompt is None or prompt.text]
+    prompts = prompts_of(messages, lambda turn: _prompt(*turn))
     return Conversation("deepseek", record.get("id"), _time(record) or moment(record.get("create_time")), prompts)
+
+
+def _prompt(id: object, message: Json) -> Prompt | None:
+    return Prompt(id, _time(message), text) if (text := _request(message)) else None
 
 
 def _time(item: Json) -> int | None:
