@@ -42,9 +42,14 @@ def test_messages_memories_and_forgotten_ids_are_unchanged(home, records):
 
 
 def test_the_unfinished_erasure_is_finished_and_a_forks_title_goes_too(home, records):
-    assert home.files_holding("Medlar") and home.files_holding("Sloe")
+    def is_owed():
+        with database(home) as db:
+            return bool(db.execute("SELECT value FROM state WHERE name = 'unerased'").get)
+
+    (home.data / "echo.db.damaged-20260101-000000").write_text("unerased Medlar")
+    assert is_owed() and home.files_holding("Sloe")
     home.run("scan").check_returncode()
-    assert home.files_holding("Medlar") == home.files_holding("Sloe") == []
+    assert (is_owed(), home.files_holding("Medlar"), home.files_holding("Sloe")) == (False, [], [])
 
 
 def test_what_was_excluded_stays_out_until_the_config_lifts_it(home, records):
