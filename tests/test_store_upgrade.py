@@ -96,8 +96,8 @@ def kill_scan_once_it_has_written(home, size):
 @pytest.mark.parametrize("seed", range(2))
 def test_an_upgrade_that_is_killed_again_and_again_loses_nothing(home, records, seed):
     add_fillers(home, rng := random.Random(seed))
-    for size in (0, *sorted(rng.randrange(2**22) for _ in range(5))):
-        kill_scan_once_it_has_written(home, size)
+    for megabytes in (0, 1, 2, 2, 3, 3, 4):
+        kill_scan_once_it_has_written(home, (megabytes + rng.random()) * 2**20)
         with database(home) as db:
             assert db.execute("PRAGMA integrity_check").get == "ok"
     assert_holds(home, records)

@@ -41,7 +41,7 @@ def complete(connection):
 def test_a_page_that_is_ended_deletes_the_upload_under_way(home, ending):
     with uploading(home) as (page, _):
         page.send_signal(ending)
-        page.wait()
+        page.wait(30)
         assert home.files_holding("Ostrander") == []
 
 
@@ -50,7 +50,7 @@ def test_the_upload_of_a_killed_page_is_deleted_later_and_a_live_one_is_not(home
         home.run("memory", "migrate")
         assert home.files_holding("Ostrander")
         page.kill()
-        page.wait()
+        page.wait(30)
         home.run("memory", "migrate")
         assert home.files_holding("Ostrander") == []
 
