@@ -166,3 +166,9 @@ def test_a_zip_in_the_inbox_waits_until_it_is_whole_and_is_taken_once(home, expo
     dropped.write_bytes((tmp_path / "export.zip").read_bytes())
     home.call("migration_finish", id=home.call("migration_claim")["task"]["id"], reply="[]")
     assert (home.call("migration_claim"), dropped.exists()) == ({"task": None}, True)
+
+
+def test_a_value_that_would_be_a_password_if_sent_alone_is_judged_by_its_key(home):
+    value = "zhangwei" + "520"
+    assert home.ask("memory", "add", "GitHub 用户名", value)["value"] == value
+    assert home.ask("memory", "add", "数据库密码", value)["value"] == "[REDACTED:password]"

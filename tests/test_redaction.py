@@ -32,7 +32,7 @@ def check(template, redact=REDACT, seeds=range(5)):
 
 @pytest.mark.parametrize("rule", RULES, ids=lambda rule: rule.kind)
 def test_each_rule_takes_its_example_and_leaves_its_near_miss(rule):
-    for frame in ("{}",) if rule.needs_whole_message else FRAMES:
+    for frame in ("{}",) if rule.pattern.startswith("^") else FRAMES:
         check(frame.replace("{}", rule.example))
         check(frame.replace("{}", rule.near_miss))
     assert f":{rule.kind}]" in REDACT(re.sub("[«»]", "", expand(rule.example, random.Random(0))))

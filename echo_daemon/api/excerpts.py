@@ -89,7 +89,7 @@ def save(context: Context, request: SaveRequest) -> Excerpt:
     content = {
         "role": request.role,
         "text": context.intake.redact(request.text),
-        "sessionId": context.intake.redact(request.session_id) or request.caller.session_id or "manual",
+        "sessionId": context.intake.redact.field(request.session_id) or request.caller.session_id or "manual",
     }
     with request.shelf(context).changing() as records:
         record = next((record for record in records if content.items() <= record.items()), None)

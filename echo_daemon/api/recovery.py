@@ -84,7 +84,7 @@ def _summary(context: Context, gate: Gate, record: Record) -> Summary:
     return Summary(
         code=record.shown_code,
         createdAt=int(record.created_at.timestamp() * 1000),
-        label=record.label and context.intake.redact(record.label),
+        label=record.label and context.intake.redact.field(record.label),
         title=context.intake.redact(record.title)
         if gate.admits_quotation(record.title, record.source.session_id)
         else "",
@@ -132,7 +132,7 @@ def show(context: Context, request: ShowRequest) -> Restored:
         (Turn(line.role, redact(line.text)) for line in record.messages), record.source.session_id
     )
     record.messages = [Line(role=turn.role, text=turn.text) for turn in turns]
-    record.label = record.label and redact(record.label)
+    record.label = record.label and redact.field(record.label)
     text, loaded = block.render(record, context.config.settings.recovery.restore_chars)
     return {**_summary(context, gate, record), "block": text, "loaded": loaded}
 

@@ -227,7 +227,7 @@ def _admitted(intake: Intake, job: _Job, after: LogState, reading: Reading, budg
         after = after._replace(last_message=last.id, last_typed_at=_typed_at(last.said_at, job.log))
     budget.spend(len(reading.title or "") + sum(len(message.text) + _MESSAGE_CHARACTERS for message in recent))
     prepared = tuple(prepare(message, intake.redact) for message in recent)
-    return _Digest(job, after, session, reading.title and intake.redact(reading.title), prepared)
+    return _Digest(job, after, session, reading.title and intake.redact.field(reading.title), prepared)
 
 
 def _typed_at(stamped: int, log: LogFile) -> int:

@@ -6,7 +6,7 @@ The damaged file is kept beside the new one, unless it holds text that was to be
 import os
 import shutil
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import apsw
 
 from echo_daemon.core.messages import Message, Session, Tombstone, plausible_time
+from echo_daemon.redaction import Redactor
 from echo_daemon.store import erasure, forgotten, index, memories, memory_keys, messages, rewriting, sessions
 from echo_daemon.store.adding import add_messages, prepare
 from echo_daemon.store.database import FILE_NAME, Store, has_its_tables
@@ -24,7 +25,6 @@ _HEADER = b"SQLite format 3\0\x10\0\2\2\0\x40\x20\x20"
 _LAST_ROWID = 2**63 - 1
 
 Row = dict[str, Any]
-Redact = Callable[[str], str]
 
 
 class Repair(NamedTuple):
@@ -40,7 +40,7 @@ def verify(store: Store) -> None:
         raise apsw.CorruptError("missing table")
 
 
-def repair(folder: Path, redact: Redact) -> Repair:
+def repair(folder: Path, redact: Redactor) -> Repair:
     """It may leave an erasure owing."""
     path, backup = folder / FILE_NAME, folder / f"{erasure.BACKUP_PREFIX}{time.strftime('%Y%m%d-%H%M%S')}"
     for leftover in folder.glob(f"{erasure.DRAFT_NAME}*"):
@@ -62,7 +62,7 @@ def repair(folder: Path, redact: Redact) -> Repair:
     return saved
 
 
-def _salvage(old: apsw.Connection, new: Store, redact: Redact) -> None:
+def _salvage(old: apsw.Connection, new: Store, redact: Redactor) -> None:
     index.ensure(new)
     rewriting.note_rules_applied(new)
     _salvage_kinship(old, new)
@@ -89,7 +89,7 @@ def _salvage_tombstones(old: apsw.Connection, new: Store) -> None:
     forgotten.reconcile(new)
 
 
-def _salvage_sessions(old: apsw.Connection, new: Store, redact: Redact) -> dict[int, Session]:
+def _salvage_sessions(old: apsw.Connection, new: Store, redact: Redactor) -> dict[int, Session]:
     found = {}
     for row in _readable_rows(old, "sessions"):
         if not (isinstance(row.get("name"), str) and isinstance(row.get("project"), str)):
@@ -101,11 +101,11 @@ def _salvage_sessions(old: apsw.Connection, new: Store, redact: Redact) -> dict[
         if forgotten.touches_family_of(new, session.name, titles_too=True):
             erasure.owe(new)
         else:
-            sessions.set_title(new, session, redact(row["title"]))
+            sessions.set_title(new, session, redact.field(row["title"]))
     return found
 
 
-def _salvage_messages(old: apsw.Connection, new: Store, session_by_id: dict[int, Session], redact: Redact) -> None:
+def _salvage_messages(old: apsw.Connection, new: Store, session_by_id: dict[int, Session], redact: Redactor) -> None:
     salvaged, is_any_forgotten = [], False
     for row in _readable_rows(old, "messages"):
         match row:
@@ -122,10 +122,11 @@ def _salvage_messages(old: apsw.Connection, new: Store, session_by_id: dict[int,
         erasure.owe(new)
 
 
-def _salvage_memories(old: apsw.Connection, new: Store, redact: Redact) -> None:
+def _salvage_memories(old: apsw.Connection, new: Store, redact: Redactor) -> None:
     for row in _readable_rows(old, "memories"):
         with suppress(apsw.ConstraintError, KeyError, TypeError, AttributeError):
-            plain = row["id"], redact(row["key"]), redact(row["value"]), row["origin"], row["updated_at"]
+            key, value = redact.field(row["key"]), redact.field(row["value"])
+            plain = row["id"], key, value, row["origin"], row["updated_at"]
             scope = row.get("project"), row.get("always") or 0
             new.run("INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?)", *plain, *scope)
     memory_keys.update(new)

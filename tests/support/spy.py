@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 FOLDING = "echo_daemon.text.folding:fold"
-REDACTING = "echo_daemon.redaction:Redactor.__call__"
+REDACTING = "echo_daemon.redaction:Redactor._redact"
 ENCODING = "json:JSONEncoder.encode"
 
 _SITECUSTOMIZE = """

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from echo_daemon.core.errors import Failure
 from echo_daemon.core.messages import Message, well_formed
-from echo_daemon.features.memory.entries import LONGEST_KEY, LONGEST_VALUE, Pair, Redact
-from echo_daemon.redaction import MARKER_OPENING
+from echo_daemon.features.memory.entries import LONGEST_KEY, LONGEST_VALUE, Pair
+from echo_daemon.redaction import MARKER_OPENING, Redactor
 from echo_daemon.sources.imports.chats.conversation import Conversation, Fact
 from echo_daemon.text.display import one_line
 from echo_daemon.text.folding import fold
@@ -54,13 +54,13 @@ class _Candidate(NamedTuple):
     texts: list[str]
 
 
-def digest(items: Iterable[Conversation | Fact], redact: Redact, admits: Callable[[Message], bool]) -> Digest:
+def digest(items: Iterable[Conversation | Fact], redact: Redactor, admits: Callable[[Message], bool]) -> Digest:
     """The export's own memories, and the user's side of its most recent substantial conversations, redacted."""
     facts: list[Pair] = []
     best: list[_Candidate] = []  # a heap, with the least worth sending on top
     for number, item in enumerate(items):
         if isinstance(item, Fact):
-            if len(facts) < _MOST_FACTS and (text := redact(item.text)):
+            if len(facts) < _MOST_FACTS and (text := redact.field(item.text)):
                 facts.append(_as_pair(text))
         elif typed := list(filter(admits, item.typed())):
             is_substantial = sum(len(message.text.encode()) for message in typed) >= _SUBSTANTIAL_BYTES
@@ -83,7 +83,7 @@ def _as_pair(fact: str) -> Pair:
     return Pair(one_line(_THE_USER.sub("", fact), LONGEST_KEY) or fact, fact[:LONGEST_VALUE], "migrated")
 
 
-def _excerpt(text: str, redact: Redact) -> str:
+def _excerpt(text: str, redact: Redactor) -> str:
     return _EMAIL.sub("[email]", redact(text)[: 2 * _MESSAGE_CHARACTERS])[:_MESSAGE_CHARACTERS]
 
 

@@ -1,12 +1,13 @@
 """The keys and their values. They are redacted before they are written, and never fade."""
 
 import json
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from echo_daemon.core.errors import BadRequest, Failure, NotFound
 from echo_daemon.core.notices import Notice
+from echo_daemon.redaction import Redactor
 from echo_daemon.store import erasure, memories
 from echo_daemon.store.database import Store
 from echo_daemon.store.memories import Entry, Origin
@@ -14,22 +15,22 @@ from echo_daemon.store.memories import Entry, Origin
 LONGEST_KEY, LONGEST_VALUE = 200, 4_000
 _LARGEST_IMPORT = 64 * 2**20
 
-Redact = Callable[[str], str]
-
 
 class Pair(NamedTuple):
     key: str
     value: str
     origin: Origin = "manual"
 
-    def cleaned(self, redact: Redact) -> "Pair":
+    def cleaned(self, redact: Redactor) -> "Pair":
         key, value = " ".join(self.key.split()), self.value.strip()
         if not (0 < len(key) <= LONGEST_KEY and 0 < len(value) <= LONGEST_VALUE):
             raise BadRequest("memory-size", key=LONGEST_KEY, value=LONGEST_VALUE)
         # "数据库密码" and its value are a credential only when read together.
-        key, lead = redact(key), f"{redact(key)}: "
-        together = redact(lead + value)
-        return Pair(key, redact(together.removeprefix(lead) if together.startswith(lead) else value), self.origin)
+        key = redact.field(key)
+        together = redact.field(f"{key}: {value}")
+        if together.startswith(f"{key}: "):
+            value = together.removeprefix(f"{key}: ")
+        return Pair(key, redact.field(value), self.origin)
 
 
 def origin(claimed: object) -> Origin:
@@ -42,7 +43,7 @@ def add(store: Store, cleaned: Iterable[Pair]) -> int:
         return memories.add(store, cleaned)
 
 
-def edit(store: Store, redact: Redact, id: int, key: str | None, value: str | None) -> Entry:
+def edit(store: Store, redact: Redactor, id: int, key: str | None, value: str | None) -> Entry:
     with store.writing():
         (old,) = _existing(store, [id])
         new = Pair(old["key"] if key is None else key, old["value"] if value is None else value).cleaned(redact)
@@ -67,7 +68,7 @@ def _existing(store: Store, ids: list[int]) -> list[Entry]:
     return found
 
 
-def read_file(path: Path, redact: Redact) -> tuple[list[Pair], list[Notice]]:
+def read_file(path: Path, redact: Redactor) -> tuple[list[Pair], list[Notice]]:
     """The cleaned pairs of a JSON list of {key, value}, and what was wrong with its other items."""
     if path.stat().st_size > _LARGEST_IMPORT:
         raise Failure("memories-too-large", path=path)

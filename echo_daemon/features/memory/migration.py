@@ -18,7 +18,8 @@ from echo_daemon.core.messages import DSH, Message, Tombstone, now_ms
 from echo_daemon.core.notices import Notice
 from echo_daemon.core.processes import is_alive
 from echo_daemon.features.memory import distilling, entries, inbox
-from echo_daemon.features.memory.entries import Pair, Redact
+from echo_daemon.features.memory.entries import Pair
+from echo_daemon.redaction import Redactor
 from echo_daemon.sources.imports.chats import Export
 from echo_daemon.sources.imports.chats.archive import is_whole_zip
 from echo_daemon.store import export_jobs, memories
@@ -37,7 +38,7 @@ class Begun(NamedTuple):
 class Migrator(NamedTuple):
     store: Store
     config: Config
-    redact: Redact
+    redact: Redactor
     admits: Callable[[Message], bool]
     """The gate's test."""
     progress: Callable[[int, int], None] | None = None

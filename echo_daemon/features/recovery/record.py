@@ -11,6 +11,7 @@ from pydantic.alias_generators import to_camel
 from echo_daemon.core.messages import Role, Session, Turn
 from echo_daemon.core.requests import Text
 from echo_daemon.features.recovery.codes import new_code, shown
+from echo_daemon.redaction import Redactor
 from echo_daemon.text.display import one_line
 
 _LONGEST = {"user": 100_000, "assistant": 100_000, "tool": 20_000}
@@ -101,14 +102,14 @@ def _cut(text: str, length: int) -> str:
     return f"{text[:head]}\n[… {len(text) - length:,}{_CUT_MARK}\n{text[head - length :]}"
 
 
-def pack(turns: Iterable[Turn], session: Session, label: str, redact: Callable[[str], str], max_bytes: int) -> Record:
+def pack(turns: Iterable[Turn], session: Session, label: str, redact: Redactor, max_bytes: int) -> Record:
     # Redacted first and cut after: half a key is no longer recognised as one.
     lines = [Line(role=turn.role, text=_cut(redact(turn.text), _LONGEST[turn.role])) for turn in turns]
     now = datetime.now(UTC)
     record = Record(
         code=new_code(),
         created_at=now,
-        label=one_line(redact(label), 200) or None,
+        label=one_line(redact.field(label), 200) or None,
         title=one_line(next((line.text for line in lines if line.role == "user"), ""), 60),
         source=Source(session_id=session.name, cwd=session.project),
         messages=[],

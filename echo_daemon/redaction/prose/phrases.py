@@ -170,6 +170,5 @@ RULES = (
         "please run all the unit tests again and then push that branch",
         captured_if(_is_seed_alone),
         trigger=r"^(?:[a-z][a-z][a-z]+ ){11}",
-        needs_whole_message=True,
     ),
 )
