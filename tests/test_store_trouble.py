@@ -4,9 +4,12 @@ import json
 import os
 import random
 import shutil
+from contextlib import closing, suppress
 
 import pytest
 
+from echo_daemon.core.budget import Budget, OverBudget
+from echo_daemon.store.database import Store
 from support.hindrances import another_program, being_read, heeding_permissions, with_files_of_at_most, write_locked
 from support.home import texts, until
 from support.logs import typed
@@ -194,3 +197,14 @@ def test_an_sql_error_is_called_damage_if_a_check_of_the_store_fails(home, damag
     home.run("scan")
     with another_program(home, damage):
         assert_unavailable(home.run("query", "hello", "--json"), "damaged")
+
+
+@pytest.mark.parametrize("transaction", [Store.reading, Store.writing])
+def test_a_budget_that_runs_out_as_a_transaction_begins_leaves_none_open(home, transaction):
+    with closing(Store(home.data)) as store:
+        for _ in range(3_000):  # SQLite counts a cached statement's steps over all its runs, so a check falls on BEGIN
+            with suppress(OverBudget), store.within(Budget(seconds=-1)), transaction(store):
+                pass
+        with store.writing():
+            store.set_state("probe", 1)
+        assert store.state("probe") == 1

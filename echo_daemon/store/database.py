@@ -173,9 +173,9 @@ class Store:
     @contextmanager
     def reading(self) -> Iterator[None]:
         """One snapshot for several queries."""
-        self.run("BEGIN")
         self._of_this_snapshot = {}
         try:
+            self.run("BEGIN")
             yield
         finally:
             self._of_this_snapshot = None
@@ -191,8 +191,8 @@ class Store:
 
     @contextmanager
     def writing(self) -> Iterator[None]:
-        self.run("BEGIN IMMEDIATE")
         try:
+            self.run("BEGIN IMMEDIATE")  # the budget can run out just after it has taken the lock
             if self.schema_version > len(MIGRATIONS):
                 raise Unavailable("store-is-newer")
             yield
