@@ -8,7 +8,8 @@ from echo_daemon.store.selection import Plan, Position, Selection
 from echo_daemon.text import stopwords
 from echo_daemon.text.tokens import quoted, substring_query, whole_word
 
-_MOST_TERMS = 8  # more grams cost more than the candidates that they save
+_MOST_GRAMS = 4  # more cost more than the candidates that they save
+_MOST_WHOLE_WORDS = 8
 _FEW_SESSIONS = 2  # so few messages are read sooner than the index is
 
 
@@ -41,7 +42,7 @@ class Exact:
         """Messages that have the pieces as whole words are most of the matches, and need not be read to be counted."""
         match, unproven = self._plan
         words = [token for piece in unproven if (token := whole_word(piece))]
-        if not match or not 0 < len(words) == len(unproven) <= _MOST_TERMS:
+        if not match or not 0 < len(words) == len(unproven) <= _MOST_WHOLE_WORDS:
             return [self._plan]
         proof = " AND ".join(map(quoted, words))
         is_alone = len(unproven) == len(self.pieces)
@@ -55,6 +56,6 @@ def _plan(pieces: tuple[str, ...]) -> Plan:
     in_turn = zip_longest(*(terms for terms, _ in queries.values()))  # grams of different pieces coincide least
     terms = list(dict.fromkeys(filter(None, chain.from_iterable(in_turn))))
     grams = [term for term in terms if not term.startswith("(")]  # two letters are 27 grams, and narrow little
-    kept = (grams if len(grams) >= 2 else terms)[:_MOST_TERMS]
+    kept = (grams if len(grams) >= 2 else terms)[:_MOST_GRAMS]
     unproven = tuple(piece for piece, (own, proves) in queries.items() if not (proves and own[0] in kept))
     return Plan(" AND ".join(kept), unproven)
