@@ -22,7 +22,7 @@ class Prepared(NamedTuple):
     """A redacted message with its tokens: the slow part of a write, which needs no transaction."""
 
     message: Message
-    tokens: str
+    tokens: bytes
 
 
 class _Twin(NamedTuple):
@@ -60,11 +60,11 @@ class _Adder:
         self._is_any_forgotten = forgotten.is_any(store)
         self._retention = (messages.stamped_retention(store) or 0) * DAY_MS
         self._id_of_session = cache(partial(sessions.id_of, store))
-        self.unindexed: dict[int, str] = {}
+        self.unindexed: dict[int, bytes] = {}
         self.met_again_in: set[str] = set()
         """The sessions in which another session's message was met."""
 
-    def add(self, message: Message, tokens: str) -> bool:
+    def add(self, message: Message, tokens: bytes) -> bool:
         if self._is_any_forgotten and forgotten.covers(self._store, message):
             tombstone = forgotten.with_id(self._store, message.id)
             if tombstone and tombstone.session != message.session.name:

@@ -16,7 +16,7 @@ from echo_daemon.store.database import Store
 from echo_daemon.store.schema import TOKENIZER
 from echo_daemon.text.tokens import TOKENS_VERSION, WORD_MARK, index_tokens, libraries, quoted
 
-_WHOLE_WORDS = re.compile(f"{WORD_MARK}([a-z]+)")
+_WHOLE_WORDS = re.compile(f"{WORD_MARK}([a-z]+)".encode())
 _REBUILD_BATCH_CHARACTERS = 2_000_000
 _SHORTEST_CLIPPED = 5
 
@@ -56,10 +56,10 @@ def ensure(store: Store) -> None:
     store.set_state("index_libraries", " ".join({*_built_with(store), libraries()}))
 
 
-def add(store: Store, tokens_by_key: dict[int, str]) -> None:
+def add(store: Store, tokens_by_key: dict[int, bytes]) -> None:
     # FTS5 starts a new segment whenever a rowid goes down.
-    store.run_many("INSERT INTO terms (rowid, tokens) VALUES (?, ?)", sorted(tokens_by_key.items()))
-    words = sorted(set(_WHOLE_WORDS.findall(" ".join(tokens_by_key.values()))))
+    store.run_many("INSERT INTO terms (rowid, tokens) VALUES (?, CAST(? AS TEXT))", sorted(tokens_by_key.items()))
+    words = sorted(map(bytes.decode, set(_WHOLE_WORDS.findall(b" ".join(tokens_by_key.values())))))
     store.run("INSERT OR IGNORE INTO words SELECT value FROM json_each(?)", json.dumps(words))
 
 

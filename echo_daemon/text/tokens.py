@@ -106,8 +106,8 @@ def _run_tokens(run: str) -> str:
 _common_run_tokens = lru_cache(maxsize=8192)(_run_tokens)
 
 
-def index_tokens(text: str) -> str:
-    """Some are repeated: FTS5 drops those faster than Python could."""
+def index_tokens(text: str) -> bytes:
+    """As UTF-8, to pass from a worker to SQLite undecoded. Some repeat: FTS5 drops those faster than we could."""
     folded = fold(text)
     tokens = [*set(folded), *map(_word_tokens, camel_parts(text))]
     for chinese, other in set(runs(folded)):
@@ -115,7 +115,7 @@ def index_tokens(text: str) -> str:
             tokens += set(map(add, chinese, chinese[1:]))
         else:
             tokens.append(_common_run_tokens(other) if len(other) < 12 else _run_tokens(other))
-    return " ".join(tokens)
+    return " ".join(tokens).encode()
 
 
 def quoted(token: str) -> str:
