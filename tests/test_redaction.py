@@ -249,3 +249,10 @@ def test_real_prose_is_left_alone():
         if isinstance(node, documented) and (text := ast.get_docstring(node))
     ]
     assert sum(REDACT(text) != text for text in docstrings) <= len(docstrings) / 1000
+
+
+def test_a_name_with_a_serial_is_no_password_even_when_sent_alone():
+    draw = random.Random(3).getrandbits
+    tags = [f"{name}{draw(40):x}" for name in ("canary", "sandbox-", "preview_") for _ in range(200)]
+    assert [tag for tag in tags if REDACT(tag) != tag] == []
+    check("«{name}138{d8}»")

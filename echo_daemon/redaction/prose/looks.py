@@ -19,6 +19,15 @@ _SHORTEST_KEY = 16  # few services issue a shorter one, and few people make up a
 _SHORTEST_RARE_WORD = 5  # shorter ones are mostly abbreviations
 _LONGEST_USUAL_WORD = 11  # words run together are mostly longer
 _WORDS = regex(r"[A-Z]?[a-z]{3,} | [A-Z]{3,}(?![a-z])")
+_NAME_WITH_A_SERIAL = regex(r"""
+    (?= (?P<letters>[a-z]++) [-_]? [a-f]* [0-9] )
+    (?: [a-z]{4,} [-_]? [0-9a-f]{8,12}                             # long, and after more than someone's initials
+      | [a-z]{2,} [-_]? (?=.*[0-9][a-f]+[0-9]) [0-9a-f]{6,12} )    # or mixed as only a hash is
+""")
+_CHOSEN_NUMBER = regex(r"""
+      12345 | a1b2c | 1a2b3 | 5201314
+    | [a-z_-] (?: (?:19|20)[0-9]{6} | [0-9]{4}(?:19|20)[0-9]{2} | [0-9]* (?:0000|6666|8888|9999) [0-9]* ) $
+""")
 
 SHAPES = Clues(
     r"^ CLUE $",
@@ -75,7 +84,7 @@ HABITS = Clues(
     Clue(+0.8, "digits for letters or words: s3cret, tea4two", r".* [A-Za-z] [0-5@$] [A-Za-z]{2} .*"),
     Clue(+2.7, "a walk on the keyboard", rf"(?i) .* {_KEYBOARD_WALK} .*"),
 )  # fmt: skip
-"""How people make up passwords. A long random value has some of these by chance, so it is not asked."""
+"""How people make up passwords. What a machine drew has some of these by chance, so it is not asked."""
 
 
 def _words(value: str) -> list[str]:
@@ -84,6 +93,16 @@ def _words(value: str) -> list[str]:
 
 def is_like_a_key(value: str) -> bool:
     return is_random(value, _SHORTEST_KEY)
+
+
+def is_drawn_by_a_machine(value: str) -> bool:
+    return (value.replace("-", "").isalnum() and is_like_a_key(value)) or _is_a_name_with_a_serial(value)
+
+
+def _is_a_name_with_a_serial(value: str) -> bool:
+    """A hash or a timestamp. After a name in pinyin it would be a phone number, and make a password."""
+    parts = _NAME_WITH_A_SERIAL.fullmatch(value)
+    return bool(parts and not PINYIN.fullmatch(parts["letters"]) and not _CHOSEN_NUMBER.search(value))
 
 
 def _has_pinyin(value: str) -> bool:
@@ -117,6 +136,7 @@ MEASURES = (
          lambda value: value.lower() in FAMOUS_PASSWORDS),
     Measure(+0.8, "random", lambda value: is_random(value, _SHORTEST_RANDOM)),
     Measure(+3.1, "random, and as long as a key", is_like_a_key),
+    Measure(-3.0, "a name with a serial: canary5d41402abc, backup1798899642", _is_a_name_with_a_serial),
     Measure(-4.5, "a technical term: AES-256, mysql8", is_technical_term),
     Measure(-2.4, "a path, a file or a host", is_path),
     Measure(-2.9, "a reference in code: config.db, DB_PASS", is_reference),

@@ -24,7 +24,7 @@ from echo_daemon.redaction.patterns import regex, verbose
 from echo_daemon.redaction.prose.candidates import candidates
 from echo_daemon.redaction.prose.clue import Evidence, Fact
 from echo_daemon.redaction.prose.context import EARLIER, IN_THE_CLAUSE, JUST_AFTER, JUST_BEFORE, LATER
-from echo_daemon.redaction.prose.looks import HABITS, MEASURES, SHAPES, is_like_a_key
+from echo_daemon.redaction.prose.looks import HABITS, MEASURES, SHAPES, is_drawn_by_a_machine, is_like_a_key
 from echo_daemon.redaction.rule import Matches, Rule, Span
 from echo_daemon.redaction.values.lookalikes import PUBLIC_PREFIX
 from echo_daemon.redaction.values.passwords import LONGEST_PASSWORD, is_coined, is_no_password
@@ -103,7 +103,7 @@ def _looks(value: str) -> list[Evidence] | None:
     is_long_key = len(value) > LONGEST_PASSWORD and is_like_a_key(value) and not PUBLIC_PREFIX.match(value)
     if is_no_password(value) and not is_long_key:
         return None
-    habits = [] if value.replace("-", "").isalnum() and is_like_a_key(value) else HABITS.found_in(value)
+    habits = [] if is_drawn_by_a_machine(value) else HABITS.found_in(value)
     return [*SHAPES.found_in(value), *habits, *(measure for measure in MEASURES if measure.applies_to(value))]
 
 
