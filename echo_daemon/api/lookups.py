@@ -76,11 +76,14 @@ def memory_echo(context: Context, request: EchoRequest) -> Answer:
         with context.explained():
             context.require_enabled()
             coverage, store = context.coverage(), context.store
-            first_try = by_meaning.without_model if vectors.model_name(store) else None
+            if not vectors.model_name(store):
+                return look_up(store, request, context.config.settings, coverage)
+            if context.following and context.following.model != "elsewhere":  # the daemon has tried without it
+                return _with_meaning(context, request, coverage)
             try:
-                return look_up(store, request, context.config.settings, coverage, first_try)
+                return look_up(store, request, context.config.settings, coverage, by_meaning.without_model)
             except NeedsModel:
-                if context.following and context.following.model == "elsewhere":
+                if context.following:
                     raise
             return _with_meaning(context, request, coverage)
     except Unavailable as error:

@@ -1,6 +1,8 @@
 """Texts to vectors of unit length, on one core."""
 
+import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 
@@ -27,8 +29,16 @@ _START, _END, _UNKNOWN = 0, 2, 3
 _BATCH_TOKENS = 384  # a larger batch falls out of the processor's cache
 
 
+def _use_widest_instructions() -> None:
+    """AVX-512 is a fifth faster, but the runtime takes it only when told, and fails if the processor has none."""
+    found = np.show_config(mode="dicts").get("SIMD Extensions", {}).get("found", ())
+    if sys.platform == "linux" and not {"X86_V4", "AVX512_SKX"}.isdisjoint(found):  # numpy's new and old names for it
+        os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+
+
 class Encoder:
     def __init__(self, folder: Path) -> None:
+        _use_widest_instructions()
         self._pieces = sentencepiece.SentencePieceProcessor(model_proto=(folder / model.PIECES).read_bytes())
         self._model = ctranslate2.Encoder(str(folder), compute_type="int8", intra_threads=1)
 

@@ -136,7 +136,7 @@ MEASURES = (
          lambda value: value.lower() in FAMOUS_PASSWORDS),
     Measure(+0.8, "random", lambda value: is_random(value, _SHORTEST_RANDOM)),
     Measure(+3.1, "random, and as long as a key", is_like_a_key),
-    Measure(-3.0, "a name with a serial: canary5d41402abc, backup1798899642", _is_a_name_with_a_serial),
+    Measure(-4.0, "a name with a serial: canary5d41402abc, backup1798899642", _is_a_name_with_a_serial),
     Measure(-4.5, "a technical term: AES-256, mysql8", is_technical_term),
     Measure(-2.4, "a path, a file or a host", is_path),
     Measure(-2.9, "a reference in code: config.db, DB_PASS", is_reference),
