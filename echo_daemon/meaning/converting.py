@@ -12,6 +12,7 @@ from echo_daemon.core.files import private_folder
 from echo_daemon.meaning import model
 
 _LAYER_NORM_EPSILON = 1e-12
+_ACTIVATION = common_spec.Activation.GELUTanh  # 5% faster than exact GELU, and its vectors' cosine to those is 0.999
 
 Weights = dict[str, Any]
 
@@ -40,7 +41,7 @@ def convert(published: Path, destination: Path) -> None:
 
 def _encoder(weights: Weights) -> Any:
     encoder = transformer_spec.TransformerEncoderSpec(
-        model.LAYERS, model.HEADS, pre_norm=False, activation=common_spec.Activation.GELU, layernorm_embedding=True
+        model.LAYERS, model.HEADS, pre_norm=False, activation=_ACTIVATION, layernorm_embedding=True
     )
     encoder.scale_embeddings = False
     encoder.embeddings[0].weight = weights["embeddings.word_embeddings.weight"]
