@@ -75,19 +75,23 @@ def memory_echo(context: Context, request: EchoRequest) -> Answer:
     try:
         with context.explained():
             context.require_enabled()
-            coverage, store = context.coverage(), context.store
-            if not vectors.model_name(store):
-                return look_up(store, request, context.config.settings, coverage)
-            if context.following and context.following.model != "elsewhere":  # the daemon has tried without it
-                return _with_meaning(context, request, coverage)
-            try:
-                return look_up(store, request, context.config.settings, coverage, by_meaning.without_model)
-            except NeedsModel:
-                if context.following:
-                    raise
-            return _with_meaning(context, request, coverage)
+            return _by_the_cheapest_means(context, request, context.coverage())
     except Unavailable as error:
         return answer("unavailable", sentence(Notice("could-not-look", cause=error.notice)))
+
+
+def _by_the_cheapest_means(context: Context, request: EchoRequest, coverage: Coverage) -> Answer:
+    store, settings, following = context.store, context.config.settings, context.following
+    if not vectors.model_name(store):
+        return look_up(store, request, settings, coverage)
+    if following and following.model != "elsewhere":  # the daemon has tried without it
+        return _with_meaning(context, request, coverage)
+    try:
+        return look_up(store, request, settings, coverage, by_meaning.without_model)
+    except NeedsModel:
+        if following:
+            raise  # for the daemon to hand to its worker
+    return _with_meaning(context, request, coverage)
 
 
 def _with_meaning(context: Context, request: EchoRequest, coverage: Coverage) -> Answer:

@@ -40,9 +40,7 @@ class Imported(TypedDict):
 def export(context: Context, *, everything: bool) -> Iterator[Mapping[str, object]]:
     """A stream, so it is not in the table: only the command line offers it."""
     behind, store = context.catch_up(), context.store
-    if not forgotten.is_reconciled(store):
-        with store.writing():
-            forgotten.reconcile(store)
+    forgotten.ensure_reconciled(store)
     if everything:
         yield from (tombstone.to_json() for tombstone in forgotten.every(store))
     for stored in messages.oldest_first(store):

@@ -55,7 +55,7 @@ class Words:
 
     def match(self, text: str) -> bool:
         """As the messages did."""
-        return bool(self._pieces) and contains_all(fold(text), self._pieces)
+        return bool(self._pieces) and contains_all(text, self._pieces)
 
     def are_quoted_by(self, text: str) -> bool:
         folded = fold(text)

@@ -100,6 +100,13 @@ def is_reconciled(store: Store) -> bool:
     return bool((store.state("forgotten_file") or str(None)) == str(revision(f"{store.folder}/{FILE_NAME}")))
 
 
+def ensure_reconciled(store: Store) -> None:
+    """For a reader. It takes the write lock only if there is something to do."""
+    if not is_reconciled(store):
+        with store.writing():
+            reconcile(store)
+
+
 def reconcile(store: Store) -> None:
     """Give each record what only the other has. The caller holds the write transaction."""
     if is_reconciled(store):

@@ -25,9 +25,7 @@ from echo_daemon.store.database import Store
 class Gate:
     def __init__(self, store: Store, config: Config, intake: Intake) -> None:
         self._store, self._intake = store, intake
-        if not forgotten.is_reconciled(store):
-            with store.writing():
-                forgotten.reconcile(store)
+        forgotten.ensure_reconciled(store)
         self._holdings = Holdings(store, config, intake.redact)
 
     def admits(self, message: Message) -> bool:

@@ -21,9 +21,6 @@ SPACE = "[ \t\u3000]"
 TOKEN_CHARACTER = rf"[^{ENDS_A_VALUE},;:=|\\()\[\]{{}}<>]"
 """What a value is made of if nothing says where it starts. It leaves out the punctuation of sentences and of code."""
 
-WORD_AND_NUMBER = r"[a-z][a-z][_.@#!$&*]?[0-9][0-9]"
-"""The trigger of the rules that look for a word and a number, and have no cue to go by."""
-
 _QUOTED = regex(r"""
       [rbuN@]? (?P<quote>\\{0,8}["'`]) (?P<straight>[^\n]{0,4096}?) (?<!\\)(?P=quote)   # perhaps escaped, as in JSON
     | [“‘「『【] (?P<chinese>[^\n”’」』】]{0,200}) [”’」』】]
